@@ -1,14 +1,18 @@
 """Choosing the width of the Gaussian kernel without labels."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from .inputs import checked_rows, checked_weights, merge_repeats
 from .kernels import Array
 
 EXACT = 1000  # above this many distinct rows, the rules look at a sample
 SAMPLE = 400
+TENTH = 0.1 + 1e-9  # a little over, so that rounding does not decide whether 10 rows of 100 are one
+REACH = 1.5  # the γ‖x − x′‖² up to which two rows count as neighbours: K is then 0.22 or more
 
 
 def gram_variance_curve(
@@ -20,17 +24,17 @@ def gram_variance_curve(
     inflate that variance until every candidate sees the other rows as one point; the powers of
     two then go on until the kernel tells a typical pair apart.
     """
-    return _curve(*_distinct(X, sample_weight))
+    return _curve(_Pairs(*_distinct(X, sample_weight)))
 
 
 def gram_variance_gamma(X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-    """The γ that spreads the entries of K out most: the default of `SVDD` and `OCSVM`.
+    """The γ that spreads the entries of K out most: Hiromasa Kaneko's rule, as published.
 
     >>> from svddlib.datasets import two_clusters
     >>> round(gram_variance_gamma(two_clusters()), 6)
     0.5
     """
-    return default_gamma(*_distinct(X, sample_weight))
+    return _peak(*gram_variance_curve(X, sample_weight))
 
 
 def median_gamma(X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
@@ -39,17 +43,41 @@ def median_gamma(X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
     >>> median_gamma([[0], [1], [3]])
     0.125
     """
-    distance2, share = _pairs(*_distinct(X, sample_weight))
-    if not distance2.any():
+    pairs = _Pairs(*_distinct(X, sample_weight))
+    if not pairs.distance2.any():
         return 1.0
     halves = [0.5 - 1e-12, 0.5 + 1e-12]  # the two middle pairs, when their number is even
-    sigma = np.quantile(np.sqrt(distance2), halves, weights=share, method="inverted_cdf").mean()
+    sigma = _quantile(np.sqrt(pairs.distance2), halves, pairs.share).mean()
     return float(1 / (2 * sigma**2))
 
 
-def default_gamma(rows: Array, weight: Array) -> float:
-    """`gram_variance_gamma` for rows that are already checked and distinct."""
-    gammas, variances = _curve(rows, weight)
+def default_gamma(X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+    """The default of `SVDD` and `OCSVM`: `gram_variance_gamma`, unless its width has collapsed.
+
+    The variance can also peak where the kernel sees only equal or nearly equal rows: when half
+    the rows come from an idle machine, or there are more columns than rows. The sign of this is
+    that many rows have few neighbours. The kernel is then widened, until nine rows in ten have a
+    tenth of the table within K ≥ 1/e.
+
+    >>> idle = np.random.default_rng(0).normal(size=(200, 3)) * np.repeat([[0], [1]], 100, axis=0)
+    >>> gram_variance_gamma(idle) > 50 * default_gamma(idle)
+    True
+    """
+    return gamma_for(*_distinct(X, sample_weight))
+
+
+def gamma_for(rows: Array, weight: Array) -> float:
+    """`default_gamma` for rows that are already checked and distinct."""
+    pairs = _Pairs(rows, weight)
+    gamma, distance2 = _peak(*_curve(pairs)), squareform(pairs.distance2)
+    lonely = (gamma * distance2 <= REACH) @ pairs.weight < TENTH
+    if pairs.weight @ lonely < TENTH:
+        return gamma
+    radius2 = _quantile(distance2, TENTH, pairs.weight)  # within which each row finds a tenth
+    return float(1 / _quantile(radius2, 1 - TENTH, pairs.weight))
+
+
+def _peak(gammas: Array, variances: Array) -> float:
     # Where the curve ends in a plateau, take its start, so that rounding does not choose.
     return float(gammas[np.argmax(variances >= variances.max() * (1 - 1e-9))])
 
@@ -59,15 +87,17 @@ def _distinct(X: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Array, Arr
     return merge_repeats(rows, checked_weights(sample_weight, len(rows)))[:2]
 
 
-def _curve(rows: Array, weight: Array) -> tuple[Array, Array]:
-    distance2, share = _pairs(rows, weight)
+def _quantile(values: Array, q: Any, weight: Array) -> Array:
+    return np.quantile(values, q, axis=-1, weights=weight, method="inverted_cdf")
+
+
+def _curve(pairs: "_Pairs") -> tuple[Array, Array]:
+    distance2, share = pairs.distance2, pairs.share
     if not distance2.any():
         return np.ones(1), np.zeros(1)  # all rows are equal, and every width is as good
-    rows, weight = rows - rows[0], weight / weight.sum()
-    variance = np.mean(weight @ (rows - weight @ rows) ** 2)
     gammas: list[float] = []
     variances: list[float] = []
-    gamma = 2.0**-20 / variance
+    gamma = 2.0**-20 / pairs.column_variance
     E = np.expm1(-gamma * distance2)  # E = K − 1 has the variance of K, and is 0 on the diagonal
     while len(gammas) < 31 or (share @ E > -share.sum() / 2 and len(gammas) < 200):
         square, mean = E * E, share @ E
@@ -80,18 +110,21 @@ def _curve(rows: Array, weight: Array) -> tuple[Array, Array]:
     return np.array(gammas), np.array(variances)
 
 
-def _pairs(rows: Array, weight: Array) -> tuple[Array, Array]:
+class _Pairs:
     """The squared distance of each pair of unequal rows, and its share of the N² entries of K."""
-    weight = weight / weight.sum()
-    unequal = 1 - weight @ weight
-    if len(rows) > EXACT:
-        # Walk through the rows along a fixed direction, and take one at equal steps of weight.
-        # Row order, shifts, a change of unit and repeats all leave this choice as it is.
-        direction = np.random.default_rng(0).normal(size=rows.shape[1])
-        order = np.argsort((rows - rows[0]) @ direction)
-        steps = (np.arange(SAMPLE) + np.pi / 6) / SAMPLE  # irrational: no step falls on a border
-        picks = order[np.searchsorted(np.cumsum(weight[order]), steps)]
-        picks, counts = np.unique(picks, return_counts=True)
-        rows, weight = rows[picks], counts / SAMPLE
-    share = np.outer(weight, weight)[~np.tri(len(rows), dtype=bool)]
-    return pdist(rows, "sqeuclidean"), share * unequal / (share.sum() or 1)
+
+    def __init__(self, rows: Array, weight: Array) -> None:
+        shifted, weight = rows - rows[0], weight / weight.sum()
+        self.column_variance = np.mean(weight @ (shifted - weight @ shifted) ** 2)
+        unequal = 1 - weight @ weight
+        if len(rows) > EXACT:
+            # Walk through the rows along a fixed direction, and take one at equal steps of weight.
+            # Row order, shifts, a change of unit and repeats all leave this choice as it is.
+            order = np.argsort(shifted @ np.random.default_rng(0).normal(size=rows.shape[1]))
+            steps = (np.arange(SAMPLE) + np.pi / 6) / SAMPLE  # irrational, so never on a border
+            picks = order[np.searchsorted(np.cumsum(weight[order]), steps)]
+            picks, counts = np.unique(picks, return_counts=True)
+            rows, weight = rows[picks], counts / SAMPLE
+        share = np.outer(weight, weight)[~np.tri(len(rows), dtype=bool)]
+        self.weight, self.distance2 = weight, pdist(rows, "sqeuclidean")
+        self.share = share * unequal / (share.sum() or 1)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .bandwidth import default_gamma
+from .bandwidth import gamma_for
 from .dual import WHOLE, Certificate, Dual
 from .inputs import check_size, checked_rows, checked_weights, merge_repeats, positive
 from .kernels import Array, Kernel
@@ -91,6 +91,10 @@ class OneClassModel(OutlierMixin, BaseEstimator):
         """−1 for rows outside the boundary, and +1 for rows inside or on it."""
         return np.where(self.anomaly_score(X) > 0, -1, 1)
 
+    def rho(self) -> float:
+        """ρ, the value of Σ αₙK(xₙ, x) on the boundary. A Gaussian SVDD has one too."""
+        return self._kernel.constant - self._threshold / 2  # −t/2, with the constant put back
+
     def _fit(
         self, data: ArrayLike, sample_weight: ArrayLike | None, negatives: ArrayLike | None
     ) -> None:
@@ -155,10 +159,6 @@ class OneClassModel(OutlierMixin, BaseEstimator):
         score = -2 * self._kernel.weighted_sum(X, support, self.dual_coef_) - self._threshold
         return self._rounded(score + self._kernel.diagonal(X) if self._sphere else score)
 
-    def _rho(self) -> float:
-        """ρ = −t/2, with the kernel's constant put back. A Gaussian SVDD has one too."""
-        return self._kernel.constant - self._threshold / 2
-
     def _rounded(self, excess: Array) -> Array:
         return np.where(np.abs(excess) <= self._tolerance, 0.0, self._unit * excess)
 
@@ -211,7 +211,7 @@ class OneClassModel(OutlierMixin, BaseEstimator):
         gamma = None if self.gamma is None else positive("gamma", self.gamma)
         sigma = None if self.sigma is None else positive("sigma", self.sigma)
         if self.kernel == "rbf":
-            gamma = 0.5 / sigma / sigma if sigma else gamma or default_gamma(rows, weight)
+            gamma = 0.5 / sigma / sigma if sigma else gamma or gamma_for(rows, weight)
             if not 1e-200 < gamma < 1e200:
                 raise ValueError(f"gamma = {gamma:g} is out of range. Standardise the columns.")
             sigma = sigma or (2 * gamma) ** -0.5
@@ -314,7 +314,7 @@ class OCSVM(OneClassModel):
     _sphere, _unit = False, 0.5
 
     def _describe(self, result: Certificate) -> float:
-        self.rho_ = self._rho()
+        self.rho_ = self.rho()
         return self.rho_
 
     def _solve(self, dual: Dual) -> Certificate:

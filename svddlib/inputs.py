@@ -17,6 +17,23 @@ MOST_VALUES = 200_000_000
 LARGEST = 1e100  # the square of a value, and sums of such squares, must not overflow
 
 
+class BadCell(ValueError):
+    """A cell that no model can use. Whoever passed on a part of a table can renumber its row."""
+
+    def __init__(self, name: str, value: float, row: int, column: int) -> None:
+        super().__init__(name, value, row, column)
+        self.name, self.value, self.row, self.column = name, value, row, column
+
+    def __str__(self) -> str:
+        place = f"in row {self.row}, column {self.column} (counting from 0)"
+        if np.isfinite(self.value):
+            return f"{self.name} holds {self.value:g} {place}. Rescale it to below {LARGEST:g}."
+        return (
+            f"{self.name} holds {'NaN' if np.isnan(self.value) else 'infinity'} {place}. "
+            "Drop such rows, or fill them in (sklearn.impute.SimpleImputer)."
+        )
+
+
 def check_size(*tables: Any, solver: str = "auto") -> None:
     """Refuse too much data from its shape alone, before any of it is copied."""
     rows = columns = 0
@@ -57,13 +74,7 @@ def checked_rows(
         ) from None
     if not -LARGEST <= rows.min() <= rows.max() <= LARGEST:
         row, column = np.argwhere(~(np.abs(rows) <= LARGEST))[0]
-        value, place = rows[row, column], f"in row {row}, column {column} (counting from 0)"
-        if np.isfinite(value):
-            raise ValueError(f"{name} holds {value:g} {place}. Rescale it to below {LARGEST:g}.")
-        raise ValueError(
-            f"{name} holds {'NaN' if np.isnan(value) else 'infinity'} {place}. "
-            "Drop such rows, or fill them in (sklearn.impute.SimpleImputer)."
-        )
+        raise BadCell(name, rows[row, column], row, column)
     return rows
 
 

@@ -15,6 +15,7 @@ from scipy.spatial.distance import cdist
 from .parallel import for_each
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 BLOCK = 2**17  # kernel values that `Kernel.weighted_sum` holds at once: they fit the CPU's cache
 FAR = 100  # up to γ‖a‖² = FAR, a Gaussian from matrix products is right to about 1e-13

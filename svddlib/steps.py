@@ -13,7 +13,7 @@ from scipy.linalg.lapack import dpotrf
 from .dual import WHOLE, violation
 from .kernels import Array
 
-MANY = 60  # with fewer free rows than this, Newton's method costs next to nothing
+MANY = 120  # with fewer free rows than this, Newton's method costs next to nothing
 
 
 def improve(

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import OneClassSVM
 
-from svddlib import SVDD, bandwidth
+from svddlib import SVDD, bandwidth, datasets
 from tests.oracle import g
 
 
@@ -16,7 +17,9 @@ def test_the_curve_is_the_variance_of_the_gram_matrix(seed):
     np.testing.assert_allclose(gammas, 2.0 ** np.arange(-20, 11) / repeated.var(axis=0).mean())
     expected = [rbf_kernel(repeated, gamma=gamma).var() for gamma in gammas]
     np.testing.assert_allclose(variances, expected, rtol=1e-7)
-    assert SVDD().fit(X, sample_weight=weight).gamma_ == gammas[np.argmax(expected)]
+    assert bandwidth.gram_variance_gamma(X, weight) == gammas[np.argmax(expected)]
+    default = SVDD().fit(X, sample_weight=weight).gamma_
+    assert default == pytest.approx(bandwidth.default_gamma(repeated))
 
 
 def test_the_sample_of_a_large_set_follows_the_whole_and_ignores_its_form():
@@ -37,3 +40,24 @@ def test_one_gross_outlier_does_not_set_the_width():
 @pytest.mark.parametrize("N", [2, 4, 6, 100])
 def test_the_median_heuristic(N):
     assert bandwidth.median_gamma(g(N)) == pytest.approx(1 / (2 * np.median(pdist(g(N))) ** 2))
+
+
+@pytest.mark.parametrize(
+    "N, d, idle",
+    [(300, 3, 0), (300, 3, 0.01), (300, 5, 0.1), (300, 10, 0), (1500, 5, 1e-3), (60, 100, 1)],
+)
+def test_the_default_width_does_not_collapse(N, d, idle):
+    rows = np.random.default_rng(N + d).normal(size=(N + 2000, d))
+    rows[::2] *= idle
+    X, new = rows[:N], rows[N:]
+    ours, published, peer = (
+        np.mean(model.fit(X).predict(new) == -1)
+        for model in (SVDD(), SVDD(gamma=bandwidth.gram_variance_gamma(X)), OneClassSVM(nu=0.05))
+    )
+    assert ours <= peer < published
+
+
+def test_the_default_is_the_published_rule_where_that_works():
+    far_apart = 0.1 * g(200) + np.repeat([[0, 0], [9, 0], [0, 9], [9, 9]], 50, axis=0)
+    for X in far_apart, *(make() for make in datasets.TOY_SETS.values()):
+        assert bandwidth.default_gamma(X) == bandwidth.gram_variance_gamma(X)

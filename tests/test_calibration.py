@@ -71,7 +71,8 @@ def test_a_single_split_is_split_conformal():
 
 
 def test_too_few_rows_are_refused_in_words():
-    assert CalibratedDetector().fit(X[:19]).threshold_ == held_out_scores(SVDD(), X[:19]).max()
+    threshold = CalibratedDetector(SVDD()).fit(X[:19]).threshold_
+    assert threshold == held_out_scores(SVDD(), X[:19]).max()
     with pytest.raises(ValueError, match="too few rows.*at least 19 held-out rows.*are 18"):
         CalibratedDetector().fit(X[:18])
     with pytest.raises(ValueError, match="For 5%, give 0.05"):

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from .. import plots
+from ..bandwidth import default_gamma
 from ..datasets import TOY_SETS, two_clusters
 from ..estimators import SVDD
 from ..live import Lab, choice, class_counts, facts, nu_property, tuning
@@ -39,7 +40,7 @@ class Explorer(Lab):
             ]
             self.X = np.random.default_rng(0).choice(self.X, LIVE_ROWS, replace=False)
         super().__init__(
-            **tuning.sliders(self.X, nu=0.1),
+            **tuning.sliders(len(self.X), nu=0.1, sigma=(2 * default_gamma(self.X)) ** -0.5),
             kernel=choice("kernel", KERNELS),
             **({"data": choice("data", list(TOY_SETS))} if X is None else {}),
         )

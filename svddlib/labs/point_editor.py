@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from .. import datasets, plots
-from ..bandwidth import gram_variance_gamma
+from ..bandwidth import default_gamma
 from ..estimators import SVDD
 from ..kernels import Array
 from ..live import Lab, button, class_counts, slider
@@ -29,7 +29,7 @@ class PointEditor(Lab):
         if len(self.points) > LIVE_ROWS:
             raise ValueError(f"The editor takes up to {LIVE_ROWS:,} points. Give it a sample.")
         self.marked = np.arange(len(self.points)) >= len(rows)
-        sigma = (2 * gram_variance_gamma(rows)) ** -0.5
+        sigma = (2 * default_gamma(rows)) ** -0.5
         super().__init__(
             sigma=slider("σ", sigma, sigma / 8, sigma * 8, log=True),
             nu=slider("ν", 0.05, 0.002, 1, log=True),

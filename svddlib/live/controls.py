@@ -53,6 +53,12 @@ def slider(
     return LinearSlider(min=low, max=high, step=None, readout_format=format, **shared)
 
 
+def set_span(log_slider: LogSlider, value: float, low: float, high: float) -> None:
+    """Give a logarithmic slider a new value and new ends, in one step."""
+    with log_slider.hold_trait_notifications():
+        log_slider.min, log_slider.max, log_slider.value = log10(low), log10(high), value
+
+
 def choice(label: str, options: Iterable[str] | Mapping[str, Any]) -> widgets.Dropdown:
     """A menu of names, or of names that stand for values. The first is chosen."""
     listed = list(options.items() if isinstance(options, Mapping) else options)

@@ -1,30 +1,23 @@
 """The sliders for C, σ and ν, with ranges that suit the data and leave no position infeasible."""
 
-from math import log10
 from typing import Any
 
-from ..bandwidth import gram_variance_gamma
-from ..kernels import Array
-from .controls import slider
+from .controls import set_span, slider
 
 LIVE_ROWS = 2000  # a model of more rows than this cannot keep up with the hand
 LABELS = {"C": "C", "sigma": "σ", "nu": "ν"}
 
 
-def sliders(X: Array, nu: float) -> dict[str, Any]:
-    """The three sliders by name, at this ν and the default σ."""
-    return {name: slider(LABELS[name], *span, log=True) for name, span in _spans(X, nu).items()}
+def sliders(N: int, nu: float, sigma: float) -> dict[str, Any]:
+    """The three sliders by name, for N rows, at this ν and with this σ in the middle."""
+    spans = _spans(N, nu) | {"sigma": (sigma, sigma / 16, sigma * 16)}
+    return {name: slider(label, *spans[name], log=True) for name, label in LABELS.items()}
 
 
-def refit(sliders: dict[str, Any], X: Array) -> None:
-    """Suit the sliders to new data. ν stays, and σ goes back to its default."""
-    for name, (value, low, high) in _spans(X, sliders["nu"].value).items():
-        with sliders[name].hold_trait_notifications():
-            sliders[name].min, sliders[name].max, sliders[name].value = (
-                log10(low),
-                log10(high),
-                value,
-            )
+def refit(sliders: dict[str, Any], N: int) -> None:
+    """Suit C and ν to a new number of rows. ν stays."""
+    for name, span in _spans(N, sliders["nu"].value).items():
+        set_span(sliders[name], *span)
 
 
 def link(sliders: dict[str, Any], moved: str, N: int) -> None:
@@ -33,11 +26,6 @@ def link(sliders: dict[str, Any], moved: str, N: int) -> None:
         sliders["nu" if moved == "C" else "C"].value = 1 / (N * sliders[moved].value)
 
 
-def _spans(X: Array, nu: float) -> dict[str, tuple[float, float, float]]:
-    N, sigma = len(X), (2 * gram_variance_gamma(X)) ** -0.5
+def _spans(N: int, nu: float) -> dict[str, tuple[float, float, float]]:
     nu = max(nu, 1 / N)
-    return {
-        "C": (1 / (N * nu), 1 / N, 1),
-        "sigma": (sigma, sigma / 16, sigma * 16),
-        "nu": (nu, 1 / N, 1),
-    }
+    return {"C": (1 / (N * nu), 1 / N, 1), "nu": (nu, 1 / N, 1)}

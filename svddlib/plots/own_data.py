@@ -1,71 +1,15 @@
-"""The figures of chapter 11, and the two panels of the table lab."""
+"""The figures of chapter 11."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import StepPatch
-from sklearn.decomposition import PCA
 
 from ..kernels import Array
 from .canvas import Figure, figure
-from .layers import key, legend, name_axes, plane, points
-from .palette import BLUE, BOUNDARY, FAINT, INK, RED
-from .scores import model_plane
-
-SCORE_TICKS = {-1: "−1", -0.1: "", 0: "0", 0.1: "0.1", 1: "1", 10: "10", 100: "100+"}
-TICK: dict[str, Any] = {"marker": "|", "mec": INK, "mew": 1, "ms": 12}  # one of the highest scores
-
-
-class View:
-    """Where to draw rows of any number of columns. Only two columns are drawn as they are."""
-
-    def __init__(self, X: Array, names: Sequence[str]) -> None:
-        self.names, self.exact = list(names), X.shape[1] == 2
-        self.projection = None
-        if X.shape[1] > 2 and np.ptp(X, axis=0).any():
-            self.projection = PCA(2, random_state=0).fit(X)
-
-    def __call__(self, X: Array) -> Array:
-        if X.shape[1] == 1:
-            return np.column_stack([X, np.arange(1, len(X) + 1)])
-        return self.projection.transform(X) if self.projection else X[:, :2]
-
-    def set_up(self, ax: Axes, places: Array) -> None:
-        if self.exact:
-            model_plane(ax, places, (self.names[0], self.names[1]))
-            ax.set_title("the model's boundary")
-        elif len(self.names) == 1:
-            ax.update_datalim(places)
-            ax.autoscale_view()
-            name_axes(ax, self.names[0], "row")
-            ax.set_title("rows by the model's class")
-        else:
-            plane(ax, places, names=("principal component 1", "principal component 2"))
-            ax.set_title(f"projection; classes use all {len(self.names)} columns")
-
-
-def score_axes(ax: Axes) -> None:
-    """Axes for `score_histogram`: even near 0, and logarithmic away from it."""
-    ax.set(xlim=_stretch([-3, 150]), ylim=(0, 1.05), yticks=[], ylabel="rows")
-    ax.set_xticks(_stretch(list(SCORE_TICKS)), SCORE_TICKS.values())
-    ax.set_xlabel("score when held out")
-    ax.set_title("above 0, a row is flagged")
-
-
-def score_histogram(ax: Axes, scores: Array) -> None:
-    """The scores in bars, and the ten highest as ticks, which one bar's height would hide."""
-    places = _stretch(np.clip(scores, -2.5, 100))
-    edges = 0.25 * np.arange(-20, 35)
-    heights = np.histogram(np.where(places == 0, -1e-9, places), edges)[0]
-    for side, colour in (edges[:-1] < 0, BLUE), (edges[:-1] >= 0, RED):
-        bars = heights * side / max(heights.max(), 1)
-        ax.add_artist(StepPatch(bars, edges, fill=True, color=colour, linewidth=0))
-    top = np.sort(places[places > 0])[-10:]
-    points(ax, np.column_stack([top, np.full(len(top), 0.2)]), **TICK)
-    ax.axvline(0, **BOUNDARY)
+from .layers import key, legend, name_axes, points
+from .palette import BOUNDARY, FAINT
 
 
 def columns_alone(table: pd.DataFrame, columns: Sequence[str], marked: Sequence[int]) -> Figure:
@@ -139,7 +83,3 @@ def _scatter(ax: Axes, places: Array, marked: Sequence[int]) -> None:
     ax.autoscale_view()
     points(ax, np.delete(places, marked, axis=0), scale=0.8)
     points(ax, places[list(marked)], "negative", scale=1.1)
-
-
-def _stretch(scores: Any) -> Any:
-    return np.arcsinh(np.asarray(scores) / 0.05)

@@ -7,6 +7,7 @@ from tests.benchmarks import everyday, fits, sliders
 PARTS = [
     sliders.frames,
     sliders.other_labs,
+    sliders.table_frames,
     fits.fits,
     fits.drawn_fits,
     fits.special_fits,
@@ -14,6 +15,7 @@ PARTS = [
     everyday.start_up,
     everyday.chapters,
     everyday.tables,
+    everyday.ranking,
 ]
 
 

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
 
 import pandas as pd
+from sklearn.ensemble import IsolationForest
 
-from svddlib import CalibratedDetector, read_table
+from svddlib import CalibratedDetector, rank_rows, read_table
 from tests import course
 from tests.benchmarks.fits import data, seconds
 from tests.browser import driver
@@ -45,3 +47,22 @@ def tables():
     for N in 200, 20_000:
         time_taken = seconds(CalibratedDetector().fit, data("clustered", N, 10))
         yield f"CalibratedDetector.fit, {N:,} × 10", time_taken, "", None, None
+
+
+def ranking():
+    for shape, N, d in [
+        ("clustered", 300, 5),
+        ("clustered", 10_000, 2),
+        ("clustered", 10_000, 100),
+        ("clustered", 100_000, 10),
+        ("normal", 100_000, 10),
+    ]:
+        X = data(shape, N, d)
+        forest = seconds(lambda X: IsolationForest().fit(X).score_samples(X), X)
+        ours = seconds(rank_rows, table := pd.DataFrame(X))
+        tracemalloc.start()
+        rank_rows(table)
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        work = f"rank_rows, {shape} {N:,} × {d} ({peak:.0f} MB at most)"
+        yield work, ours, "isolation forest", forest, 0.5 * (N == 100_000)

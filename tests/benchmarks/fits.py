@@ -106,7 +106,7 @@ def special_fits():
     for columns in 2, 10, 100:
         X = data("clustered", 20_000, columns)
         fit = seconds(SVDD(gamma=bandwidth.gram_variance_gamma(X)).fit, X)
-        rule = seconds(bandwidth.default_gamma, X, np.ones(len(X)))
+        rule = seconds(bandwidth.gamma_for, X, np.ones(len(X)))
         yield f"default width, 20,000 × {columns}", rule, "the fit itself", fit, 4
 
     for name in datasets.REAL_SETS:

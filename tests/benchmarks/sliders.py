@@ -141,3 +141,31 @@ def other_labs():
     explorer = seconds.pop("explorer")
     for name, ours in seconds.items():
         yield name, ours, "the explorer", explorer, 0.5
+
+
+def table_frames():
+    """Each slider of the table lab against the explorer's, on their examples."""
+
+    def sweep(lab, name):
+        slider, times = lab.sliders[name], []
+        start = slider.value
+        for share in np.arange(43) * 0.618 % 1:
+            began = time.perf_counter()
+            slider.value = 10 ** (slider.min + share * (slider.max - slider.min))
+            times.append(time.perf_counter() - began)
+        slider.value = start
+        return statistics.median(times[3:]), max(times[3:])
+
+    explorer, table = sweep(labs.explorer(), "nu")[0], labs.table()
+    for name in "rate", "sigma", "nu":
+        median, worst = sweep(table, name)
+        yield f"{name} in Python, median", median, "the explorer", explorer, 0.5
+        yield f"{name} in Python, worst", worst, "the explorer's median", explorer, None
+    first = (  # the browser moves the first slider
+        "lab = labs.table(); panel = lab.widget.children[1]\n"
+        "panel.children = sorted(panel.children, key=lambda c: c is not lab.sliders[{!r}]); lab"
+    )
+    cells = {name: first.format(name) for name in ("rate", "sigma")}
+    seconds = in_browser(cells | {"explorer": "labs.explorer()"}, rounds=2)
+    for name in cells:
+        yield f"{name} in Chromium", seconds[name], "the explorer", seconds["explorer"], 0.5

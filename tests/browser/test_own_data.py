@@ -25,8 +25,8 @@ def test_upload_move_export_and_run_the_printed_code(browser, address, tmp_path,
     chooser.value.set_files(tmp_path / "mine.csv")
     expect(lab.readout).to_contain_text("mine.csv")
     before = lab.picture()
-    lab.slide("ν", 0.6)
-    assert lab.picture() != before and lab.value("ν") > 0.1
+    lab.slide("rate", 0.6)
+    assert lab.picture() != before and lab.value("rate") > 0.05
     with notebook.page.expect_download() as download:
         lab.element.get_by_text("Export CSV").click()
 
@@ -36,9 +36,7 @@ def test_upload_move_export_and_run_the_printed_code(browser, address, tmp_path,
     assert lab.readout.locator("td").first.inner_text() == exported["lot"][0]
     monkeypatch.chdir(tmp_path)
     exec(lab.readout.locator("pre").inner_text(), variables := {})
-    np.testing.assert_allclose(
-        variables["scores"], exported.set_index("lot")["score"][table["lot"]], atol=1e-8
-    )
+    np.testing.assert_allclose(variables["ranked"]["score"], exported["score"], atol=1e-8)
     notebook.close()
 
 

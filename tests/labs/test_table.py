@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svddlib import labs, read_table
+from svddlib import labs, rank_rows, read_table
 from svddlib.tables import examples
 from tests.oracle import g
 
@@ -15,9 +15,9 @@ def upload(lab, control, content, name="mine.csv"):
     lab.controls[control].value = [file | {"last_modified": datetime.datetime.now()}]
 
 
-def reproduced(lab, **variables):
+def assert_reproduced(lab, **variables):
     exec(lab.code, variables)
-    return variables["scores"]
+    pd.testing.assert_frame_equal(variables["ranked"], lab.results)
 
 
 def test_the_example_ranks_its_faulty_batches_first_and_names_what_it_left_out():
@@ -27,7 +27,8 @@ def test_the_example_ranks_its_faulty_batches_first_and_names_what_it_left_out()
     assert lab.results["class"][-2:].tolist() == ["not scored: empty cell"] * 2
     for note in "identifier (batch)", "date (date)", "text (shift)", "1 constant", "empty cell: 2":
         assert note in lab.readout.value
-    np.testing.assert_allclose(reproduced(lab), lab.scores, atol=1e-8)
+    assert_reproduced(lab)
+    pd.testing.assert_frame_equal(lab.results, rank_rows(examples.batches()))
 
 
 @pytest.mark.parametrize("distance", [8, 1e3, 1e9])
@@ -47,8 +48,8 @@ def test_the_printed_code_gives_the_same_scores(N, standardise, tmp_path):
     for lab in labs.table(path), labs.table(path, new):
         lab.controls["standardise"].value = standardise
         lab.sliders["nu"].value = 0.2
-        np.testing.assert_allclose(reproduced(lab, new_df=new), lab.scores, atol=1e-8)
-        assert ("random 2,000" in lab.readout.value) == (N > 2000)
+        lab.sliders["rate"].value = 0.1
+        assert_reproduced(lab, new_df=new)
     assert lab.results["row"].tolist() == [3, 1, 2]
     assert lab.results["flagged"].iloc[0] == "yes"
 
@@ -73,9 +74,11 @@ def test_an_upload_moves_the_sliders_ranges():
     lab = labs.table()
     lab.controls["standardise"].value = False
     upload(lab, "upload", pd.DataFrame(1e6 * g(900), columns=["a", "b"]).to_csv().encode())
-    assert lab.error is None and lab["columns"] == ("a", "b") and 1e5 < lab["sigma"] < 1e7
+    assert lab.error is None and lab["columns"] == ("a", "b")
     lab.sliders["C"].value = 1e-9
-    assert (lab["C"], lab["nu"]) == pytest.approx((1 / 900, 1))
+    assert (lab["C"], lab["nu"]) == pytest.approx((1 / 675, 1))  # a quarter of 900 is trimmed
+    lab.sliders["rate"].value = 1e-9
+    assert lab["rate"] == pytest.approx(1 / 901) and np.sum(lab.scores > 0) == 1
 
 
 def test_a_users_text_stays_text():
@@ -100,3 +103,35 @@ def test_the_export_keeps_the_files_decimal_commas(tmp_path):
 def test_counters_and_named_numbers_are_identifiers():
     table = pd.DataFrame({"n": range(1, 21), "Sample ID": np.arange(20) ** 2, "acid": g(20)[:, 0]})
     assert labs.table(table.set_axis([7] * 20))["columns"] == ("acid",)
+
+
+def test_the_rate_moves_the_flags_and_not_the_ranks():
+    lab = labs.table(pd.DataFrame(g(400)), rate=0.05)
+    before = lab.results
+    lab.sliders["rate"].value = 0.2
+    assert [(table["flagged"] == "yes").sum() for table in (before, lab.results)] == [20, 80]
+    assert before.index.equals(lab.results.index)
+
+
+@pytest.mark.parametrize("new", [None, pd.DataFrame(1.5 * g(300)[100:])])
+@pytest.mark.parametrize("rate", [0.01, 0.1, 0.4])
+def test_the_boundary_that_is_drawn_decides_the_flags(new, rate):
+    lab = labs.table(pd.DataFrame(g(200)), new, rate=rate)
+    screen, flagged = lab.ranking.screen, lab.scores > 0
+    outside = screen.surface(lab.ranking.rows.X, flagged) > screen.threshold(rate) + 1e-6
+    assert flagged.any() and outside[flagged].all() and np.mean(outside != flagged) <= 0.01
+
+
+def test_columns_can_be_given_and_a_label_starts_unchosen():
+    table = pd.DataFrame(g(60), columns=["a", "b"]).assign(anomaly=np.arange(60) // 57)
+    lab = labs.table(table)
+    assert lab["columns"] == ("a", "b") and "label (anomaly)" in lab.readout.value
+    assert labs.table(table, columns=["anomaly", "b"])["columns"] == ("anomaly", "b")
+
+
+def test_a_second_table_brings_in_the_constants_and_names_the_typing_errors():
+    lab = labs.table()
+    upload(lab, "second", examples.new_batches().assign(**{"vessel (L)": 600}).to_csv().encode())
+    assert (lab.results["flagged"] == "yes").all()
+    assert lab.results["why"].str.contains("vessel (L) high (was always 500)", regex=False).all()
+    assert "pH = 9.4 in batch B-042" in lab.readout.value

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from svddlib import labs
-from svddlib.tables.screening import column_roles
+from svddlib.tables.roles import column_roles
 
 RANDOM = np.random.default_rng(0)
 LOG = pd.DataFrame(
@@ -20,12 +20,14 @@ def test_a_clock_and_a_rare_assay_are_not_measurements():
     roles = ["clock", "measurement", "measurement", "mostly empty"]
     assert list(column_roles(LOG).values()) == roles
     lab = labs.table(LOG)
-    assert lab.results["score"].notna().all() and lab.rows.names.name == "Time (s)"
+    assert lab.results["score"].notna().all() and lab.ranking.rows.names.name == "Time (s)"
     assert lab.controls["columns"].options == tuple(LOG)
 
 
 def test_an_occasional_remark_does_not_name_the_rows():
-    assert labs.table(LOG.assign(remark=["redo"] + [None] * 19)).rows.names.name == "Time (s)"
+    assert (
+        labs.table(LOG.assign(remark=["redo"] + [None] * 19)).ranking.rows.names.name == "Time (s)"
+    )
 
 
 def test_the_lab_names_the_rows_that_it_left_out():
@@ -38,7 +40,7 @@ def test_columns_that_ran_together_name_the_remedy(separator):
     data = LOG.iloc[:, 1:3].set_axis(["a", "b"], axis=1).to_csv(index=False, sep=separator).encode()
     with pytest.raises(ValueError, match="delimiter="):
         labs.table(data)
-    assert labs.table(data, delimiter=separator).screen.columns == ["a", "b"]
+    assert labs.table(data, delimiter=separator).ranking.columns == ["a", "b"]
 
 
 def test_a_table_on_its_side_is_refused():

@@ -1,0 +1,108 @@
+"""The two panels of the table lab: the rows with the boundary, and their scores."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import StepPatch
+from sklearn.decomposition import PCA
+
+from ..kernels import Array
+from ..ranking import Ranking
+from . import layers
+from .canvas import Figure
+from .palette import BLUE, BOUNDARY, INK, RED
+from .scores import contour, on_grid, score_map
+
+DRAWN = 2000  # rows; the highest scores are drawn as well as a sample of this many
+FARTHEST = 8  # units from the middle; a row beyond that is drawn at the edge of the view
+SCORE_TICKS = {-100: "−100", -10: "−10", 0: "0", 10: "10", 100: "100", 1000: "1000+"}
+TICK: dict[str, Any] = {"marker": "|", "mec": INK, "mew": 1, "ms": 12}  # one of the highest scores
+
+
+class View:
+    """Where to draw rows. One or two columns are drawn as they are, and more as a projection."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking, self.names = ranking, ranking.columns
+        scaling, X = ranking.normal.scaling, ranking.rows.X
+        normal = ranking.reference.X[~ranking.screen.gross][ranking.normal.kept]
+        middle, reach = scaling.median, FARTHEST * scaling.unit
+        if len(self.names) == 1:
+            X = np.column_stack([X, np.arange(1, len(X) + 1)])
+            normal = np.column_stack([normal, np.ones(len(normal))])
+            middle, reach = np.append(middle, 0), np.append(reach, np.inf)
+        elif len(self.names) > 2:
+            normal, X = scaling(normal), scaling(X)
+            project = PCA(2, random_state=0).fit(normal).transform if normal.any() else _first_two
+            normal, X = project(normal), project(X)
+            middle, reach = np.zeros(2), FARTHEST * np.maximum(normal.std(axis=0), 1)
+        low, high = normal.min(axis=0), normal.max(axis=0)
+        self.places = X.clip(np.minimum(middle - reach, low), np.maximum(middle + reach, high))
+        self.corners = np.vstack([low, high, self.places.min(axis=0), self.places.max(axis=0)])
+
+    def set_up(self, ax: Axes) -> None:
+        ax.update_datalim(self.corners)
+        ax.margins(0.12)
+        ax.autoscale_view()
+        ax.locator_params(nbins=5)
+        ax.spines[:].set_visible(True)
+        if len(self.names) > 2:
+            layers.name_axes(ax, "principal component 1", "component 2")
+            ax.set_title(f"a projection of all {len(self.names)} columns")
+        else:
+            layers.name_axes(ax, *[*self.names, "row"][:2])
+            ax.set_title("outside the boundary, a row is flagged")
+
+    def draw(self, ax: Axes, rate: float, order: Any) -> None:
+        """The rows, and the boundary if it can be seen. `order` starts at the highest score."""
+        screen, width = self.ranking.screen, len(self.names)
+        flagged = self.ranking.scores(rate) > 0
+        if width <= 2:
+            surface = on_grid(ax, lambda grid: screen.surface(grid[:, :width], flagged), n=72)
+            surface = np.minimum(surface - screen.threshold(rate), 1e6)
+            score_map(ax, _stretch(surface))
+            contour(ax, surface)
+        drawn = np.union1d(order[:200], np.arange(0, len(order), len(order) // DRAWN + 1))
+        kinds = np.where(flagged[drawn], "outside", "inside")
+        layers.points(ax, self.places[drawn], kinds, scale=0.9)
+
+
+def legend(fig: Figure) -> None:
+    """The key to both panels."""
+    layers.legend(
+        fig,
+        layers.key("passed", "inside"),
+        layers.key("flagged", "outside"),
+        layers.key("threshold"),
+        layers.key("ten highest", "data", **TICK),
+    )
+
+
+def score_axes(ax: Axes) -> None:
+    """Axes for `score_histogram`: even near 0, and logarithmic away from it."""
+    ax.set(xlim=_stretch([-150, 1500]), ylim=(0, 1.05), yticks=[], ylabel="rows")
+    ax.set_xticks(_stretch(list(SCORE_TICKS)), SCORE_TICKS.values())
+    ax.set_xlabel("score")
+    ax.set_title("above 0, a row is flagged")
+
+
+def score_histogram(ax: Axes, scores: Array) -> None:
+    """The scores in bars, and the ten highest as ticks, which one bar's height would hide."""
+    places = _stretch(np.clip(scores, -100, 1000))
+    edges = 0.25 * np.arange(-20, 30)
+    heights = np.histogram(np.where(places == 0, -1e-9, places), edges)[0]
+    for side, colour in (edges[:-1] < 0, BLUE), (edges[:-1] >= 0, RED):
+        bars = heights * side / max(heights.max(), 1)
+        ax.add_artist(StepPatch(bars, edges, fill=True, color=colour, linewidth=0))
+    top = np.sort(places)[-10:]
+    layers.points(ax, np.column_stack([top, np.full(len(top), 0.2)]), **TICK)
+    layers.line(ax, [0, 0], [0, 1.05], **BOUNDARY)
+
+
+def _first_two(Z: Array) -> Array:
+    return Z[:, :2]
+
+
+def _stretch(scores: Any) -> Any:
+    return np.arcsinh(np.asarray(scores) / 2)
