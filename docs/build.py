@@ -34,6 +34,7 @@ REFERENCE = [
     "further-reading",
     "library",
     "tables",
+    "method",
     "api",
     "troubleshooting",
     "teaching",
