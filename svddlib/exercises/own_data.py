@@ -33,10 +33,58 @@ def most_suspicious(function: Callable[..., Any]) -> str:
         if set(answer) == set(names[np.argsort(held_out_scores(SVDD(), X))[:k]]):
             raise Wrong("Those are the most normal rows. Sort from high to low.")
         raise Wrong(
-            "Your list misses far outliers. Were they scored by a model that had seen them, so "
-            "that they could hide on its sphere?"
+            "Your list misses far outliers. With a small ν, a fitted row can take a multiplier "
+            "large enough to hide on the sphere. Which ν keeps every multiplier small?"
         )
-    return "Held out, the far rows have nowhere to hide."
+    return "No far row can lift its own kernel sum to ρ, so none is masked."
+
+
+@exercise
+def flag_count(answer: int) -> str:
+    """How many of 500 rows, with 7 gross faults among them, are flagged at a rate of 2%."""
+    expect(
+        answer,
+        17,
+        {
+            "That is the rate's share alone. Do the gross faults use up any of that share?": 10,
+            "Those are the faults. But the threshold does not know that the other rows are good: "
+            "how many of them does the rate put above it?": 7,
+            "ν = 0.5 puts half of the fitted rows outside the sphere, but the flags come from the "
+            "rate.": 250,
+            "Trimmed rows are left out of the fit, but they are not flagged for that.": 125,
+            "Nearly: k is the rate times N + 1, rounded down, and N counts all 500 rows.": 16,
+        },
+        advice="Work out k in step 5, and then add the rows that step 5 does not count.",
+    )
+    return "The 7 gross faults, and 10 good rows, which are false alarms."
+
+
+@exercise
+def contribution(function: Callable[..., Any]) -> str:
+    """`function(x, y, r)` gives the contribution of y, for two columns with correlation r."""
+    for x, y, r in (1.5, -1.0, 0.9), (-2.0, 0.5, 0.6), (0.5, 2.0, -0.8):
+        miss, variance = y - r * x, 1 - r**2
+        expect(
+            call(function, x, y, r),
+            miss**2 / variance,
+            {
+                "That measures y from its column's mean. Measure it from what x predicts.": y**2,
+                "Subtract the prediction from y first.": y**2 / variance,
+                "That is the squared error. Put it in units of the usual error.": miss**2,
+                "That is the error in standard deviations. Square it.": miss / variance**0.5,
+                "That is the size of the error in standard deviations. Square it.": (
+                    abs(miss) / variance**0.5
+                ),
+                "You divided a squared error by a standard deviation. Square both.": (
+                    miss**2 / variance**0.5
+                ),
+                "1 − r² is a variance, so it is already a square.": (miss / variance) ** 2,
+                "That is the contribution of x. Predict y from x.": (x - r * y) ** 2 / variance,
+            },
+            what=f"your result for x = {x}, y = {y} and r = {r}",
+            advice="Divide the error of the prediction by its standard deviation, and square.",
+        )
+    return "The stronger the correlation, the more the same error counts."
 
 
 @exercise
@@ -69,14 +117,14 @@ def score_new(function: Callable[..., Any]) -> str:
 
 @exercise
 def stuck_sensor(answer: str) -> str:
-    """Where ten equal rows of −999 rank."""
+    """Where ten equal rows of −999 rank by `held_out_scores(SVDD(), X)`."""
     return choose(
         answer,
         "b",
         {
             "a": "One such row would come first. But what does each fold's model learn from the "
             "other copies?",
-            "b": "Each copy is vouched for by the others. A fault that repeats looks normal.",
+            "b": "Each copy is vouched for by the others, which a small ν gives enough weight.",
             "c": "Equal rows are no trouble: they share one weight between them.",
         },
     )
