@@ -94,5 +94,74 @@ def evaluate(function: Callable[..., Any]) -> str:
     return "Now a test row's score depends on the training rows and on that row alone."
 
 
+@exercise
+def whitened_distance(function: Callable[..., Any]) -> str:
+    """`function(train, new)` gives each new row's distance from the centre, after whitening."""
+    random = np.random.default_rng(0)
+    for columns in (3, 2, 5):
+        mixing, centre = random.normal(size=(columns, columns)), random.uniform(2, 5, columns)
+        # With so many rows, a covariance divided by N − 1 passes as well as one divided by N.
+        train = centre + random.normal(size=(5000, columns)) @ mixing
+        new = centre + random.normal(1, 2, size=(8, columns))
+        expect(
+            call(function, train, new),
+            *_distance_and_mistakes(train, new),
+            what=f"your result for {len(new)} new rows of {columns} columns",
+            tolerance=1e-3,
+            advice="Subtract the training mean, multiply by W, and take the length of each row.",
+        )
+    return "That is the Mahalanobis distance: the ordinary distance, measured after whitening."
+
+
+def _distance_and_mistakes(train: Array, new: Array) -> tuple[Array, dict[str, Any]]:
+    def length(rows: Array) -> Array:
+        return np.linalg.norm(rows, axis=1)
+
+    def power(matrix: Array, exponent: float = -0.5) -> Array:
+        variances, V = np.linalg.eigh(matrix)
+        return V * variances**exponent @ V.T
+
+    covariance, centred = np.cov(train.T), new - train.mean(axis=0)
+    own, W = new - new.mean(axis=0), power(covariance)
+    distance = length(centred @ W)
+    return distance, {
+        "Those are the squared distances. Take the square root.": distance**2,
+        "Those are the whitened rows. Now take the length of each.": centred @ W,
+        "That is one length for the whole table. Give norm axis=1.": np.linalg.norm(distance),
+        "You have one length for each column. Give norm axis=1.": length((centred @ W).T),
+        "That is the distance before whitening. Multiply by W first.": length(centred),
+        "That only standardises each column, so a broken correlation would still hide.": (
+            length(centred / train.std(axis=0))
+        ),
+        "That is the distance from the origin. Subtract the training mean from the new rows.": (
+            length(new @ W)
+        ),
+        "The new rows are centred on their own mean, which is a leak. Use the training mean.": (
+            length(own @ W)
+        ),
+        "Your mean and Σ come from the new rows, which is a leak. Use the training rows.": (
+            length(own @ power(own.T @ own / len(new)))
+        ),
+        "You give np.cov the new rows, which is a leak. Give it the training rows.": (
+            length(own @ power(np.cov(new.T)))
+        ),
+        "Σ is a mean of products of centred rows. Subtract the mean before you form it.": (
+            length(centred @ power(train.T @ train / len(train)))
+        ),
+        "Σ is a mean over the training rows, and yours is a sum. Divide it by N.": (
+            distance / np.sqrt(len(train))
+        ),
+        "You divide each direction by its variance λ. Divide by its standard deviation, √λ.": (
+            length(centred @ power(covariance, -1))
+        ),
+        "You multiply each direction by √λ, which makes thin ones thinner. Divide by it.": (
+            length(centred @ power(covariance, 0.5))
+        ),
+        "Your W is for standardised rows, but you apply it to rows in their own units.": (
+            length(centred @ power(np.asarray(np.corrcoef(train.T))))
+        ),
+    }
+
+
 def _score(train: Array, test: Array) -> Array:
     return SVDD().fit(train).anomaly_score(test)

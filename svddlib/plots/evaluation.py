@@ -10,14 +10,23 @@ from numpy.typing import ArrayLike
 from ..estimators import SVDD
 from ..kernels import Array
 from .canvas import Figure, figure
-from .layers import key, legend, plane, points
-from .palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PURPLE
+from .layers import circle, key, legend, plane, points
+from .palette import BLUE, DASHED, FAINT, GREEN, GREY, INK, ORANGE, PURPLE, RED
 from .scores import contour, grid, mesh, model_plane, region, score_map
 
 Detector = Callable[[Array, Array], Array]  # (training rows, test rows) ↦ the test rows' scores
 
 ANOMALY: dict[str, Any] = {"ms": 5.5, "mew": 0.4}  # the triangle of a known anomaly, in a crowd
-LINES = [(INK, "-o"), (BLUE, "-s"), (ORANGE, "-D"), (GREEN, "-^"), (PURPLE, "-v"), (INK, "--o")]
+SENSORS = ("speed, standardised", "temperature, standardised")
+LINES = [
+    (INK, "-o"),
+    (BLUE, "-s"),
+    (ORANGE, "-D"),
+    (GREEN, "-^"),
+    (PURPLE, "-v"),
+    (RED, "-P"),
+    (INK, "--o"),
+]
 
 
 def tumours(normal: Array, anomalies: Array) -> Figure:
@@ -79,13 +88,75 @@ def staircase(score: Array, is_anomaly: Any, false_alarms: Array, recall: Array)
     return fig
 
 
+def broken_correlation(Z: Array, odd: Array) -> Figure:
+    """Standardised speeds and temperatures, and one row that breaks their correlation."""
+    alt = (
+        "Speed and temperature rise together along a thin band. One faulty row lies beside the "
+        "band, but nearer to the centre than most normal rows."
+    )
+    fig, ax = figure(alt, size=(520, 340))
+    _around_centre(ax, Z, odd, SENSORS)
+    _fault_legend(fig)
+    return fig
+
+
+def whitened(Z: Array, odd: Array, W: Array) -> Figure:
+    """The same rows before and after they are multiplied by W."""
+    alt = (
+        "Before whitening, the faulty row is near the centre of a thin band. After whitening, "
+        "the band is a round cloud, and the faulty row is farther out than every normal row."
+    )
+    fig, (left, right) = figure(alt, 2, size=(760, 370))
+    _around_centre(left, Z, odd, SENSORS)
+    _around_centre(right, Z @ W, odd @ W, ("whitened column 1", "whitened column 2"))
+    left.set_title("before whitening")
+    right.set_title("after whitening")
+    _fault_legend(fig)
+    return fig
+
+
+def _around_centre(ax: Axes, Z: Array, odd: Array, names: tuple[str, str]) -> None:
+    distance = float(np.linalg.norm(odd))
+    reach = max(np.abs(Z).max(), distance)
+    plane(ax, [[-reach, -reach], [reach, reach]], 0.1, names)
+    circle(ax, [0, 0], distance, **DASHED | {"zorder": 4, "color": INK})
+    points(ax, Z, scale=0.8)
+    points(ax, odd, "negative")
+
+
+def _fault_legend(fig: Figure) -> None:
+    as_far = key("equally far from the centre", **DASHED | {"color": INK})
+    legend(fig, key("normal", "data"), key("fault", "negative"), as_far)
+
+
+def masking(X: Array, faults: Array, new: Array, models: Sequence[SVDD]) -> Figure:
+    """Models that were fitted to X with the faults among its rows, and one new fault."""
+    alt = (
+        "Two clusters, and a small group of faults among the training rows. At a small ν the "
+        "boundary takes in the group and a new fault beside it. At a large ν they are outside."
+    )
+    fig, axes = figure(alt, len(models), size=(720, 350), sharey=True)
+    for ax, model in zip(axes, models, strict=True):
+        plane(ax, np.vstack([X, faults]), margin=0.3)
+        region(ax, model)
+        points(ax, X, scale=0.8)
+        points(ax, faults, "negative", **ANOMALY)
+        points(ax, new, "centre", ms=9, mew=1.4)
+        ax.set_title(f"ν = {model.nu_:g}")
+        ax.label_outer()
+    hidden = key("fault among the training rows", "negative", **ANOMALY)
+    legend(fig, key("normal", "data"), hidden, key("new fault", "centre", ms=9, mew=1.4))
+    return fig
+
+
 def portraits(X: Array, detectors: Mapping[str, Detector]) -> Figure:
     """Each detector's scores around the rows X, with the level that holds 90% of those rows."""
     alt = f"The region that each detector finds normal in one bent cluster: {', '.join(detectors)}."
-    fig, axes = figure(alt, len(detectors), size=(820, 215), sharey=True)
+    size = (820, 215) if len(detectors) > 3 else (720, 290)
+    fig, axes = figure(alt, len(detectors), size=size, sharey=True)
     for ax, (name, detector) in zip(axes, detectors.items(), strict=True):
         plane(ax, X, margin=0.35)
-        xs, ys = grid(ax, 70)
+        xs, ys = grid(ax, 70 if len(detectors) > 3 else 140)
         own, around = np.split(detector(X, np.vstack([X, mesh(xs, ys)])), [len(X)])
         excess = around.reshape(len(ys), len(xs)) - np.quantile(own, 0.9)
         score_map(ax, excess)
@@ -117,9 +188,9 @@ def contest(areas: Mapping[str, Mapping[str, ArrayLike]]) -> Figure:
 def trends(counts: Sequence[int], areas: Mapping[str, ArrayLike], xlabel: str) -> Figure:
     """The mean AUC of each detector against a number of rows."""
     alt = f"Mean AUC against the number of {xlabel}, for {', '.join(areas)}."
-    fig, ax = figure(alt, size=(720, 320))
+    fig, ax = figure(alt, size=(720, 300))
     for (name, area), (colour, look) in zip(areas.items(), LINES, strict=False):
-        width = 2.4 if name.startswith("SVDD") else 1.2
+        width = 2.4 if "SVDD" in name else 1.2
         ax.plot(counts, area, look, color=colour, linewidth=width, label=name)
     ax.set(xlabel=xlabel, ylabel="mean AUC", xticks=counts)
     fig.legend(loc="outside right center", frameon=False, handlelength=3.2)

@@ -1,5 +1,7 @@
 """The derivations of chapter 09, and what its prose says that the labs will show."""
 
+import ast
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -7,7 +9,8 @@ from scipy.optimize import minimize
 from scipy.stats import multivariate_normal, spearmanr
 from sklearn.metrics import roc_auc_score
 
-from svddlib import SVDD, datasets, labs
+from svddlib import SVDD, WhitenedSVDD, datasets, labs
+from svddlib.whitening import whitening_matrix
 from tests import course
 
 NEGATIVES = np.array([[-0.5, 1.2], [0.1, -1.3]])
@@ -18,7 +21,9 @@ def written(name):
     scope = {"np": np}
     for cell in course.read(*course.chosen(["09"])).cells:
         if cell.cell_type == "code" and f"def {name}(" in cell.source:
-            exec(cell.source.split("\n\n\nfew")[0], scope)
+            body = ast.parse(cell.source).body
+            kept = [node for node in body if isinstance(node, ast.FunctionDef | ast.ImportFrom)]
+            exec(compile(ast.Module(kept, []), name, "exec"), scope)
     return scope[name]
 
 
@@ -48,6 +53,67 @@ def test_the_kernel_density_ranks_as_a_mixture_of_the_likeliest_width():
     likelihood = [np.log((bumps(train, h) * (1 - np.eye(45))).sum(axis=0)).sum() for h in widths]
     density = bumps(test, widths[np.argmax(likelihood)]).mean(axis=0)
     assert spearmanr(written("kernel_density")(train, test), -density)[0] == pytest.approx(1)
+
+
+def test_the_two_diagonals_are_the_eigenvectors_of_two_standardised_columns():
+    r = sp.symbols("r")
+    covariance = sp.Matrix([[1, r], [r, 1]])
+    for sign in (1, -1):
+        v = sp.Matrix([1, sign]) / sp.sqrt(2)
+        assert sp.simplify(covariance * v - (1 + sign * r) * v).is_zero_matrix
+        assert sp.simplify((v.T * covariance * v)[0] - (1 + sign * r)) == 0
+
+
+def test_whitening_gives_unit_variance_and_the_mahalanobis_distance():
+    random = np.random.default_rng(0)
+    Z = datasets.standardised(random.normal(size=(300, 4)) @ random.normal(size=(4, 4)))
+    covariance, v = Z.T @ Z / len(Z), random.normal(size=4)
+    W = written("inverse_root")(covariance)
+    assert np.var(Z @ v) == pytest.approx(v @ covariance @ v)
+    np.testing.assert_allclose(W, whitening_matrix(Z), rtol=1e-4)
+    np.testing.assert_allclose(np.cov((Z @ W).T, bias=True), np.eye(4), atol=1e-9)
+    np.testing.assert_allclose(W, W.T)
+    assert np.sum((v @ W) ** 2) == pytest.approx(v @ np.linalg.inv(covariance) @ v)
+
+
+@pytest.mark.parametrize("rows", [20, 32, 60])
+def test_the_ridge_is_the_one_that_the_chapter_states(rows):
+    Z = np.random.default_rng(0).normal(size=(rows, 30))
+    ridged = np.cov(Z.T, bias=True) + min(30 / rows, 1) ** 8 * np.eye(30)
+    np.testing.assert_allclose(written("inverse_root")(ridged), whitening_matrix(Z), atol=1e-9)
+
+
+def test_the_whitened_model_scores_scaled_and_raw_columns_alike():
+    normal, anomalies = datasets.real("wine")
+    mean, spread = normal.mean(axis=0), normal.std(axis=0)
+    raw = WhitenedSVDD().fit(normal).anomaly_score(anomalies)
+    scaled = WhitenedSVDD().fit((normal - mean) / spread).anomaly_score((anomalies - mean) / spread)
+    np.testing.assert_allclose(raw, scaled, rtol=1e-6)
+
+
+def test_a_large_nu_unmasks_faults_for_the_whitened_model_in_two_columns():
+    faults, sixth = np.split(np.random.default_rng(0).normal([2, -2], 0.1, size=(6, 2)), [5])
+    X = np.vstack([datasets.two_clusters(), faults])
+
+    def normal_rows_above(nu):
+        model = WhitenedSVDD(nu=nu).fit(X)
+        return np.mean(model.anomaly_score(X[:-5]) > model.anomaly_score(sixth))
+
+    assert normal_rows_above(0.5) < normal_rows_above(0.05) / 2
+
+
+def test_in_thirty_columns_no_multiplier_of_the_whitened_model_reaches_its_bound():
+    benign, malignant = datasets.real("breast cancer")
+    model = WhitenedSVDD().fit(np.vstack([benign[:238], malignant[:40]])).svdd_
+    assert model.alpha_.max() < model.C_
+
+
+def test_the_change_of_variable_makes_the_constraints_linear():
+    x, b = sp.Matrix(sp.symbols("x:2")), sp.Matrix(sp.symbols("b:2"))
+    t = sp.symbols("t")
+    excess = (x - b).dot(x - b) - (t + b.dot(b))
+    assert sp.expand(excess - (x.dot(x) - 2 * b.dot(x) - t)) == 0
+    assert sp.hessian(excess, [t, *b]).is_zero_matrix
 
 
 def test_the_lagrangian_with_negatives_gives_the_same_dual():
