@@ -24,7 +24,7 @@ def narrow_variance(function: Callable[..., Any]) -> str:
             call(function, N),
             np.eye(N).var(),
             {
-                "That is the mean of the squares. Take away the square of the mean.": 1 / N,
+                "That is the mean of the squares. Subtract the square of the mean.": 1 / N,
                 "The diagonal stays at 1 however narrow the kernel, so the entries differ.": 0,
                 "That is the standard deviation. Square it.": np.eye(N).std(),
                 "Divide by the number of entries, N², not N² − 1.": np.eye(N).var(ddof=1),
@@ -67,7 +67,7 @@ def gram_rule(function: Callable[..., Any]) -> str:
             what=f"your γ for a {len(X)} × {X.shape[1]} table",
             advice="Try each of 2⁻²⁰ … 2¹⁰ in K = exp(−γ‖x − x′‖²).",
         )
-    return f"On all {len(tables)} tables, your γ is the one that svddlib chooses."
+    return f"On all {len(tables)} tables, your γ is that of gram_variance_gamma."
 
 
 @exercise
@@ -79,7 +79,7 @@ def smaller_nu(answer: str) -> str:
         {
             "fewer": "A smaller ν only raises C. Is any training row still paying for slack?",
             "same": "C is already above 1, so this is the hard sphere. A higher C changes nothing.",
-            "more": "A smaller ν makes slack dearer. Is there any slack left to give up?",
+            "more": "A smaller ν makes slack cost more. Does any training row have slack?",
         },
     )
 
@@ -97,8 +97,8 @@ def threshold(function: Callable[..., Any]) -> str:
             {
                 "That is k. Return the k-th largest score.": k,
                 "That is the k-th smallest. High scores are the strange ones.": rising[k - 1],
-                "That is one place too low. Round k down, and count from 1.": rising[-k - 1],
-                "That is too high. There are n + 1 places, not n.": rising[-int(rate * n)],
+                "That is one rank too low. Round k down, and count from 1.": rising[-k - 1],
+                "That is too high. There are n + 1 ranks, not n.": rising[-int(rate * n)],
                 "np.quantile interpolates between scores, and here it lands too low.": (
                     np.quantile(scores, 1 - rate)
                 ),
@@ -133,7 +133,7 @@ def calibrate(function: Callable[..., Any]) -> str:
             what="your threshold",
             advice="With 19 held-out rows and a rate of 5%, k = 1.",
         )
-    return "To this model the rows of B are as new as any other, which is what the proof needs."
+    return "The model has not seen B, so the scores of B are exchangeable with a new row's."
 
 
 def _overlap(A: Array, B: Array) -> bool:

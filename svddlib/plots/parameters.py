@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, PercentFormatter
 
+from ..dual import Rows
 from ..estimators import OneClassModel
 from ..kernels import Array
 from .canvas import Figure, figure
@@ -33,7 +34,7 @@ def seen_and_unseen(seen: Array, unseen: Array) -> Figure:
     ax.autoscale_view()
     ax.axvline(0, color=INK, linewidth=1.2)
     ax.set_yticks([0, 1], ["held out", "in training"])
-    ax.set_xlabel("score (positive is flagged)")
+    ax.set_xlabel("relative score (positive is flagged)")
     legend(fig)
     return fig
 
@@ -84,14 +85,20 @@ def variance_axes(ax: Axes, gammas: Array, variances: Array, step: int, **style:
 
 def variance_curve(gammas: Array, variances: Array) -> Figure:
     """The variance of K at each candidate γ, with the largest marked."""
-    best = np.argmax(variances >= variances.max() * (1 - 1e-9))  # of a plateau, its start
-    shape = "a peak" if variances[best] > variances[-1] else "a climb to a plateau, with no peak"
+    peaked = variances[_best(variances)] > variances[-1]
+    shape = "a peak" if peaked else "a climb to a plateau, with no peak"
     fig, ax = figure(f"The variance of K against γ: {shape}.", size=(720, 290))
-    variance_axes(ax, gammas, variances, 5, marker="o", markersize=4)
-    peak = gammas[best], variances[best]
-    points(ax, peak, "selected")
-    ax.annotate(f"γ = {peak[0]:.3g}", peak, (12, 8), textcoords="offset points")
-    ax.margins(y=0.16)
+    _marked_curve(ax, gammas, variances)
+    return fig
+
+
+def variance_curves(gammas: Array, curves: Mapping[str, Array], alt: str) -> Figure:
+    """`variance_curve` for several tables, side by side."""
+    fig, axes = figure(alt, len(curves), size=(820, 290), sharey=True)
+    for ax, (title, variances) in zip(axes, curves.items(), strict=True):
+        _marked_curve(ax, gammas, variances)
+        ax.set_title(title)
+        ax.label_outer()
     return fig
 
 
@@ -143,9 +150,9 @@ def shares_against_nu(nus: Array, shares: Array) -> Figure:
 
 
 def places(scores: Array, k: int) -> Figure:
-    """The n + 1 places that a new score can take among n others, the top k of them flagged."""
+    """The n + 1 ranks that a new score can take among n others, the top k of them flagged."""
     n, ordered = len(scores), np.sort(scores)
-    alt = f"{n} scores cut a line into {n + 1} places. The top {k} lie above the threshold."
+    alt = f"A new score can take {n + 1} ranks among {n} others. The top {k} are flagged."
     fig, ax = figure(alt, size=(820, 170))
     gap = np.ptp(scores) / n
     edges = np.concatenate([[ordered[0] - gap], ordered, [ordered[-1] + gap]])
@@ -155,7 +162,8 @@ def places(scores: Array, k: int) -> Figure:
         ax.text((left + right) / 2, 0.6, str(rank), ha="center", va="center")
     points(ax, np.column_stack([ordered, np.full(n, 0.2)]), "data", 2)
     ax.axvline(ordered[-k], **ASKED)
-    ax.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[], xlabel="score")
+    ax.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[])
+    ax.set_xlabel("score (each stretch shows the rank of a new score that lands in it)")
     ax.spines["left"].set_visible(False)
     legend(fig, key("held-out score", "data", ms=9), key("threshold", **ASKED))
     return fig
@@ -199,6 +207,39 @@ def trials(results: Mapping[str, Mapping[str, Array]], asked: float) -> Figure:
     keys = key("one trial", "data"), key("mean", "data", **mean | {"ms": 12, "mec": GREEN})
     legend(fig, *keys, key("rate asked for", **ASKED))
     return fig
+
+
+def folds_in_time(readings: Array, held_out: Mapping[str, Rows]) -> Figure:
+    """One sensor over time, with the rows that one fold holds out under each kind of split."""
+    alt = (
+        "A slowly wandering reading, twice. A shuffled fold holds out single rows, each between "
+        "training rows of much the same value. A contiguous fold holds out one whole stretch."
+    )
+    fig, axes = figure(alt, len(held_out), size=(820, 270), sharey=True)
+    series = np.column_stack([np.arange(len(readings)), readings])
+    held: dict[str, Any] = {"marker": "s", "ms": 6, "color": PURPLE, "mec": INK}
+    for ax, (title, rows) in zip(axes, held_out.items(), strict=True):
+        ax.plot(readings, color=GREY, linewidth=0.8)
+        points(ax, np.delete(series, rows, axis=0))
+        points(ax, series[rows], **held)
+        ax.set(title=title, xlabel="time (row number)")
+    axes[0].set_ylabel("reading")
+    legend(fig, key("training row", "data"), key("held-out row", "data", **held))
+    return fig
+
+
+def _best(variances: Array) -> int:
+    """The place of the largest variance. Of a plateau, its start."""
+    return int(np.argmax(variances >= variances.max() * (1 - 1e-9)))
+
+
+def _marked_curve(ax: Axes, gammas: Array, variances: Array) -> None:
+    variance_axes(ax, gammas, variances, 5, marker="o", markersize=4)
+    best = _best(variances)
+    peak = gammas[best], variances[best]
+    points(ax, peak, "selected")
+    ax.annotate(f"γ = {peak[0]:.3g}", peak, (0, 12), textcoords="offset points", ha="center")
+    ax.margins(x=0.07, y=0.2)
 
 
 def _jitter(n: int) -> Array:

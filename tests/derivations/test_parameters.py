@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 import sympy
 from scipy.stats import beta
+from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from svddlib import SVDD, CalibratedDetector, datasets, labs
-from svddlib.bandwidth import gram_variance_gamma, median_gamma
-from svddlib.calibration import alarms_allowed, sigma_rule
+from svddlib.bandwidth import default_gamma, gram_variance_gamma, median_gamma
+from svddlib.calibration import alarms_allowed, relative_score, sigma_rule
 from svddlib.kernels import gaussian
+from tests.plant import drifting_rows
 
 WINES = datasets.standardised(datasets.real("wine")[0])
 
@@ -41,6 +43,27 @@ def test_leaving_out_a_row_that_is_no_support_vector_changes_nothing(nu):
         assert refit.alpha_ == pytest.approx(np.delete(model.alpha_, n), abs=1e-6)
         assert refit.radius2_ == pytest.approx(model.radius2_)
         assert refit.predict(WINES[[n]]) == 1
+
+
+def flagged_when_left_out(model, X):
+    refit = SVDD(C=model.C_, gamma=model.gamma_)
+    return np.array(
+        [refit.fit(np.delete(X, n, axis=0)).predict(X[[n]])[0] == -1 for n in range(len(X))]
+    )
+
+
+@pytest.mark.parametrize("nu", [0.003, 0.2, 0.5])
+def test_the_rows_flagged_when_left_out_are_the_support_vectors(nu):
+    model = SVDD(nu=nu).fit(WINES)
+    assert np.array_equal(flagged_when_left_out(model, WINES), model.alpha_ > 0)
+
+
+def test_a_copy_takes_over_from_a_support_vector_that_is_left_out():
+    n = SVDD(nu=0.003).fit(WINES).alpha_.argmax()
+    X = np.vstack([WINES, WINES[n]])
+    model = SVDD(nu=0.003).fit(X)
+    assert model.alpha_[[n, -1]].sum() > 0
+    assert not flagged_when_left_out(model, X)[[n, -1]].any()
 
 
 def test_a_smaller_nu_gives_the_same_hard_sphere():
@@ -73,6 +96,27 @@ def test_more_rows_make_a_miss_smaller_but_no_rarer():
     assert [law.mean() for law in laws] == pytest.approx([0.05] * 3)
     assert 1 / 3 < laws[0].sf(0.05) < laws[1].sf(0.05) < laws[2].sf(0.05)
     assert laws[0].std() > laws[1].std() > laws[2].std()
+
+
+def test_the_relative_score_keeps_growing_where_the_anomaly_score_levels_off():
+    X, path = datasets.two_clusters(), np.outer([1, 2, 4, 8, 16], [1, 1])
+    model = SVDD().fit(X)
+    h, rho = gaussian(path, X, gamma=model.gamma_) @ model.alpha_, model.rho()
+    assert model.anomaly_score(path) == pytest.approx(2 * (rho - h))
+    assert model.anomaly_score(path)[-2:] == pytest.approx([2 * rho] * 2)
+    assert relative_score(model, path) == pytest.approx(np.log(rho / h))
+
+
+def test_in_time_order_a_number_of_folds_is_contiguous_folds_with_k_halved():
+    X = drifting_rows(300, 5, np.random.default_rng(0))
+    given, chosen, grouped = (
+        CalibratedDetector(SVDD(sigma=4), cv=cv).fit(X, groups=groups)
+        for cv, groups in [(KFold(5), None), (5, None), (5, np.arange(300) // 30)]
+    )
+    assert np.array_equal(given.held_out_scores_, chosen.held_out_scores_)
+    k = alarms_allowed(300, 0.05)
+    for detector, rank in [(given, k), (chosen, k // 2), (grouped, k // 2)]:
+        assert detector.threshold_ == np.sort(detector.held_out_scores_)[-rank]
 
 
 def test_a_pipeline_keeps_the_held_out_rows_out_of_the_model():
@@ -134,7 +178,20 @@ def test_over_many_samples_false_alarms_match_the_support_vectors(sigma):
 
 
 def test_on_a_wide_table_the_rule_chooses_the_identity():
-    wide = datasets.standardised(np.random.default_rng(0).normal(size=(40, 100)))
+    wide = datasets.standardised(np.random.default_rng(0).normal(size=(60, 100)))
     K = gaussian(wide, wide, gamma=gram_variance_gamma(wide))
-    assert np.abs(K - np.eye(40)).max() < 1e-9
+    assert np.abs(K - np.eye(60)).max() < 1e-9
     assert np.median(gaussian(wide, wide, gamma=median_gamma(wide))) > 0.5
+
+
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_on_an_idle_machine_the_rule_flags_the_running_rows_and_the_default_does_not(noise):
+    rows = np.random.default_rng(0).normal(size=(1200, 3))
+    rows[::2] *= noise
+    X, new = np.split(StandardScaler().fit(rows[:200]).transform(rows), [200])
+    flagged = SVDD(gamma=gram_variance_gamma(X)).fit(X).predict(new) == -1
+    assert flagged[1::2].mean() > 0.95 and flagged[::2].mean() < 0.01
+    assert np.mean(SVDD(gamma=default_gamma(X)).fit(X).predict(new) == -1) < 0.15
+    if not noise:
+        p = (100**2 + 100) / 200**2  # the pairs of idle rows, and the rest of the diagonal
+        assert gaussian(X, X, gamma=1e6).var() == pytest.approx(p - p**2)
