@@ -23,7 +23,6 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
-      - clevercsv>=0.8
       - matplotlib-fontja>=1.1
       - python-calamine>=0.9.1
       - -e .

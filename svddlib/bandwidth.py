@@ -8,6 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from .inputs import checked_rows, checked_weights, merge_repeats
 from .kernels import Array
+from .parallel import one_blas_thread
 
 EXACT = 1000  # above this many distinct rows, the rules look at a sample
 SAMPLE = 400
@@ -91,6 +92,7 @@ def _quantile(values: Array, q: Any, weight: Array) -> Array:
     return np.quantile(values, q, axis=-1, weights=weight, method="inverted_cdf")
 
 
+@one_blas_thread()
 def _curve(pairs: "_Pairs") -> tuple[Array, Array]:
     distance2, share = pairs.distance2, pairs.share
     if not distance2.any():

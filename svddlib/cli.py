@@ -62,8 +62,6 @@ def jupyter_options(folder: Path, given: list[str]) -> list[str]:
     ours = {
         ("ServerApp.root_dir", "notebook-dir"): folder.resolve(),
         ("ServerApp.ip", "ip"): "127.0.0.1",
-        # An upload reaches a lab as one message, and by default one over 10 MB is dropped unseen.
-        ("ServerApp.tornado_settings",): {"websocket_max_message_size": 2**30},
         ("LabApp.default_url",): f"/lab/tree/{FIRST_CHAPTER}",
         ("ServerApp.allow_root", "allow-root"): hasattr(os, "geteuid") and os.geteuid() == 0,
     }

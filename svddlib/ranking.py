@@ -11,7 +11,7 @@ from .calibration import GrossFaultWarning
 from .kernels import Array
 from .reasons import blame, reasons
 from .screening import AgainstReference, WithinTable
-from .tables import read_table
+from .tables.read import Table
 from .tables.roles import default_columns
 from .tables.rows import Rows
 from .whitened import NU, SIGMA
@@ -48,7 +48,7 @@ def rank_rows(
     nu, sigma, standardise
         As for `WhitenedSVDD`.
     **options
-        Passed to `read_table`.
+        Passed to `read_table`, for both tables.
 
     Examples
     --------
@@ -56,8 +56,9 @@ def rank_rows(
     >>> rank_rows(examples.batches()).iloc[0][["batch", "flagged", "why"]].tolist()
     ['B-042', 'yes', 'pH high (+12 SD)']
     """
-    table, new = read_table(table, **options), None if new is None else read_table(new, **options)
-    ranking = Ranking(table, new, columns, standardise, nu, sigma)
+    first = Table(table, **options)
+    second = None if new is None else Table(new, beside=first, **options).data
+    ranking = Ranking(first.data, second, columns, standardise, nu, sigma)
     results = ranking.results(ranking.default_rate if rate is None else rate)
     if new is not None and ranking.gross_cells:
         warnings.warn(GrossFaultWarning.naming(ranking.gross_cells), stacklevel=2)

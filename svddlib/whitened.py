@@ -17,7 +17,7 @@ from .kernels import Array, Mask, squared_norms
 from .scores import log_sum_exp, relative_score
 from .whitening import Whitening, sample
 
-NU = 0.5  # no row can take more than twice its share of the weight, so a few cannot mask each other
+NU = 0.5  # no row, however odd, can take more than twice its share of the weight
 SIGMA = 0.2  # a fifth of the usual distance between two rows, so that a row's neighbours decide
 FITTED_ROWS = 1000  # a larger sample ranks no better, and each row adds to the time of every score
 MOST_GROSS = 0.25  # if more of the rows than this seem gross, such values are the table's nature

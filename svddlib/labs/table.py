@@ -9,32 +9,24 @@ import pandas as pd
 from markupsafe import Markup
 
 from .. import plots
-from ..calibration import GrossFaultWarning
-from ..live import Lab, button, facts, slider, toggle, tuning
+from ..live import Lab, button, choice, facts, slider, toggle, tuning
 from ..live.controls import set_span
-from ..live.readout import listing
-from ..plots import ranking as panels
+from ..live.upload import Upload
+from ..plots.ranking import View, legend, score_axes, score_histogram
 from ..ranking import Ranking
-from ..tables import examples, read_table
+from ..tables import files
 from ..tables.export import as_csv
+from ..tables.questions import Ambiguous
 from ..tables.roles import column_roles, default_columns, numeric_columns
 from ..whitened import NU, SIGMA
+from .table_report import Report
+from .table_source import Source, program
 
 HIGHEST_RATE = 0.5
-FILES = ".csv,.tsv,.txt,.xlsx,.xls"
-
-
-class Source:
-    """A table, what to call it, and how the printed code reads it."""
-
-    def __init__(
-        self, data: Any, options: dict[str, Any], name: str = "", variable: str = "df"
-    ) -> None:
-        self.table = read_table(data, **options)
-        if isinstance(data, str | Path):
-            name = str(data)
-        self.name = Path(name).name or "your table"
-        self.code = repr(name) if name else variable
+FILES: dict[str, Any] = {"accept": ".csv,.tsv,.txt,.dat,.xlsx,.xls", "most": files.MOST_BYTES}
+ENCODINGS = {"detect": None} | {words: name for name, words in files.ENCODINGS.items()}
+CODE = '<pre class="svdd-code svdd-not-on-slides" tabindex="0" aria-label="Python">{}</pre>'
+WIDTHS = {"path": "1 1 60px", "aside": "1 1 45%", "encoding": "1 1 45%", "columns": "0 1 190px"}
 
 
 class Table(Lab):
@@ -50,13 +42,16 @@ class Table(Lab):
     results : DataFrame
         Every row with its rank, score, flag, class and reason, most anomalous first.
     code : str
-        Python that gives the same results.
+        Python that gives the same results, as `ranked`.
     """
 
     alt = "A table's rows, flagged or passed, beside a histogram of their scores and the threshold."
-    main = "rate"
-    size = (820, 300)
+    size = (820, 280)
     panels = {"columns": 2}
+    fitted_rows: int
+    picked: int | None  # the row that is marked in the picture
+    view: View
+    report: Report
 
     def __init__(
         self,
@@ -67,110 +62,77 @@ class Table(Lab):
         columns: Any = None,
         **options: Any,
     ) -> None:
-        self.options = options
-        source = _example() if data is None else Source(data, options)
-        second = None if new is None else Source(new, options, variable="new_df")
-        self._prepare(source, second, columns, True, NU, SIGMA)
+        # Rows are named for one table. How to read a file holds for later files too.
+        self.options = {k: v for k, v in options.items() if k not in ("set_aside", "keep")}
+        self._ever_opened: set[Any] = set()  # printed code may still refer to any of them
+        sources = [Source.of(data, options), *([] if new is None else [Source.of(new, options)])]
+        self._prepare(sources, columns, True, NU, SIGMA)
         rate = self.ranking.default_rate if rate is None else rate
         self.ranking.scores(rate)  # refuses a rate that this table cannot give
-        highest = max(HIGHEST_RATE, rate)
+        self._tried, self._picked_values = sources, widgets.HTML(_dom_classes=["svdd-readout"])
         super().__init__(
-            upload=widgets.FileUpload(description="Open a table", accept=FILES),
-            second=widgets.FileUpload(description="Score a second", accept=FILES),
+            upload=Upload(description="Open a table", **FILES),
+            second=Upload(description="Score a second", **FILES),
             export=button("Export CSV"),
             standardise=toggle("standardise", True),
             path=widgets.Text(placeholder="or type a path", continuous_update=False),
-            rate=slider("rate", rate, self.ranking.least_rate, highest, log=True),
+            reload=button("Read again"),
+            answer=choice("read it as", []),
+            rate=slider("rate", rate, self.ranking.least_rate, max(HIGHEST_RATE, rate), log=True),
             **tuning.sliders(self.fitted_rows, NU, SIGMA),
-            columns=widgets.SelectMultiple(
-                description="columns",
-                options=self._choices(),
-                value=self.ranking.columns,
-                rows=9,
+            aside=widgets.Text(
+                description="set aside",
+                placeholder="rows, by number or name",
+                continuous_update=False,
             ),
+            encoding=choice("encoding", ENCODINGS),
+            columns=widgets.SelectMultiple(description="columns", rows=8),
         )
-
-        widths = {"path": "1 1 60px", "columns": "0 1 175px"}
-        for name, width in (widths | dict.fromkeys(self.sliders, "1 1 45%")).items():
+        self.readout.layout.flex, self.controls["answer"].layout.flex = "1 1 600px", "1 1 100%"
+        for name, width in (WIDTHS | dict.fromkeys(self.sliders, "1 1 45%")).items():
             self.controls[name].layout.flex = width
-        self.readout.layout.flex = "1 1 600px"
-
-    def _prepare(self, source: Source, second: Source | None, *choices: Any) -> None:
-        """Take up these tables and choices, or raise and leave the lab as it was."""
-        self.ranking = ranking = Ranking(source.table, second.table if second else None, *choices)
-        self.source, self.second = source, second
-        self.fitted_rows = len(ranking.screen.model.fitted_)
-        self.view = panels.View(ranking)
-        self.notes = _notes(ranking)
-
-    def _choices(self) -> list[str]:
-        return list(dict.fromkeys(numeric_columns(self.source.table) + self.ranking.columns))
+        for name in "aside", "encoding":
+            self.controls[name].add_class("svdd-not-on-slides")
+        self.widget.children[1].children += (self._picked_values,)
+        self.update(self._show_choices)
 
     def backdrop(self, fig: plots.Figure, axes: Any) -> None:
         self.view.set_up(axes[0])
-        panels.score_axes(axes[1])
-        panels.legend(fig)
+        score_axes(axes[1])
+        legend(fig)
 
     def changed(self, name: str) -> None:
         tuning.link(self.sliders, name, self.fitted_rows)
         if name == "export":
-            self.download(f"{Path((self.second or self.source).name).stem}-scores.csv", self.csv())
-        elif name not in self.sliders and (self[name] or name in ("columns", "standardise")):
-            try:
-                self._take(name)
-            finally:  # the controls show what is in use, also after a refusal
-                self.controls["columns"].options = self._choices()
-                self.controls["columns"].value = self.ranking.columns
-                self.controls["upload"].value = self.controls["second"].value = ()
+            self.download(f"{Path(self.sources[-1].name).stem}-scores.csv", self.csv())
+        elif name not in self.sliders and (name not in ("upload", "second", "path") or self[name]):
+            self._take(name)
 
-    def _take(self, name: str) -> None:
-        source, second, columns = self.source, self.second, self["columns"]
-        if name in ("upload", "second"):
-            file = Source(self[name][0]["content"], self.options, self[name][0]["name"])
-            source, second = (file, None) if name == "upload" else (source, file)
-        elif name == "path":
-            source, second = Source(self["path"].strip(" \"'"), self.options), None
-        old = self.ranking
-        if source is not self.source:
-            columns = None
-        elif name == "second":  # a constant can now be departed from, so it is worth watching
-            roles = column_roles(source.table)
-            usual = default_columns(source.table, file.table)
-            columns = [*columns, *(column for column in usual if roles[column] == "constant")]
-        self._prepare(source, second, columns, self["standardise"], self["nu"], self["sigma"])
-        tuning.refit(self.sliders, self.fitted_rows)
-        rate = self.ranking.default_rate if self["rate"] == old.default_rate else self["rate"]
-        least = self.ranking.least_rate
-        set_span(self.sliders["rate"], max(rate, least), least, max(HIGHEST_RATE, rate))
-        self.rebuild()
+    def acted(self, action: str, row: int) -> None:
+        if action == "pick":
+            self.picked = None if row == self.picked else row
+        else:
+            self.controls["aside"].value = ", ".join(map(str, {*self.table.aside} ^ {row}))
+            self._take("aside")
 
     def draw(self, axes: Any) -> list[str]:
         ranking = self.ranking
         ranking.screen.tune(self["nu"], self["sigma"])
         self.model, self.scores = ranking.screen.model.svdd_, ranking.scores(self["rate"])
         order = np.argsort(-self.scores, kind="stable")
-        self.view.draw(axes[0], self["rate"], order)
-        panels.score_histogram(axes[1], self.scores)
+        self.view.draw(axes[0], self["rate"], order, self.picked)
+        score_histogram(axes[1], self.scores, self.picked)
+        self._picked_values.value = "" if self.picked is None else self.report.picked(self.picked)
 
-        top = order[:6]
-        listed = {
-            str(ranking.rows.names.name): ranking.rows.names.array[top],
-            "score ": [f"{score:.3g}" for score in self.scores[top]],
-            "flagged ": np.where(self.scores[top] > 0, "yes", "no"),
-            "why ": [ranking.why[row] for row in top],
-        }
-        title = (
-            f"{self.second.name} against {self.source.name}" if self.second else self.source.name
-        )
         numbers = {"flagged": f"{np.sum(self.scores > 0):,} of {len(self.scores):,}"}
-        if not self.second:
+        if len(self.sources) == 1:
             numbers["gross faults"] = f"{np.sum(ranking.screen.gross & (self.scores > 0)):,}"
-        side = Markup("<p>{}</p><pre tabindex='0' aria-label='Python'>{}</pre>").format(
-            self.notes, self.code
-        )
+        title = " against ".join(source.name for source in self.sources[::-1])
         return [
             Markup("<b>{}</b>: {}").format(title, facts(numbers)),
-            Markup('<div class="svdd-pair">{}<div>{}</div></div>').format(listing(listed), side),
+            self.report.flagged(self.scores, order),
+            Markup('<p class="svdd-notes">{}</p>').format(self.report.notes),
+            Markup(CODE).format(self.code),
         ]
 
     @property
@@ -179,50 +141,121 @@ class Table(Lab):
 
     @property
     def code(self) -> str:
-        settings = {"columns": self.ranking.columns, "rate": self["rate"]}
-        for name, default in {"nu": NU, "sigma": SIGMA, "standardise": True}.items():
-            if self[name] != default:
-                settings[name] = self[name]
-        arguments = [source.code for source in (self.source, self.second) if source]
-        arguments += [f"{name}={value!r}" for name, value in (settings | self.options).items()]
-        lines = ["from svddlib import rank_rows"]
-        if self.source.code.startswith("examples."):
-            lines.append("from svddlib.tables import examples")
-        return "\n".join([*lines, f"ranked = rank_rows({', '.join(arguments)})"])
+        defaults = {
+            "rate": self.ranking.default_rate,
+            "nu": NU,
+            "sigma": SIGMA,
+            "standardise": True,
+        }
+        moved = {name: self[name] for name in defaults if self[name] != defaults[name]}
+        first, last = self.sources[0], self.sources[-1]
+        if last.options != first.options:  # read apart, so the first cannot lend its decimal mark
+            last = last.given(decimal=self.table.mark)
+        return program([*self.sources[:-1], last], {"columns": self.ranking.columns} | moved)
 
     def csv(self) -> bytes:
-        """`results` as the file that the export button downloads."""
+        """The file that the export button downloads: every row as written, with its results."""
         if self.error:
             raise ValueError(
                 "The last change failed, so nothing was exported. Move a slider first."
             )
-        return as_csv(self.results)
+        return as_csv(self.table, self.results)
 
+    def _prepare(self, sources: list[Source], columns: Any, *settings: Any) -> None:
+        """Take up these tables and choices, or raise and leave the lab as it was."""
+        self._reading = 0  # which of the tables a question would be about
+        first = sources[0].read()
+        self._reading = len(sources) - 1
+        second = sources[1].read(beside=first) if len(sources) > 1 else None
+        if callable(columns):
+            columns = columns(first.data, second.data if second else None)
+        self.ranking = Ranking(first.data, second.data if second else None, columns, *settings)
+        self.sources, self.table, self.picked = sources, second or first, None
+        self._ever_opened |= {source.held for source in sources}
+        self.fitted_rows = len(self.ranking.screen.model.fitted_)
+        self.view, self.report = View(self.ranking), Report(self.ranking, self.table)
 
-def _example() -> Source:
-    source = Source(examples.batches(), {}, variable="examples.batches()")
-    source.name = "the example"
-    return source
+    def _take(self, name: str) -> None:
+        old, question = self.ranking, None
+        try:
+            self._tried = sources = self._sources_after(name)
+            columns = self._columns_after(name, sources)
+            self._prepare(sources, columns, self["standardise"], self["nu"], self["sigma"])
+        except Ambiguous as error:
+            question = error
+            raise ValueError(f"{error.cause} Choose from the menu “read it as”.") from None
+        finally:
+            self._show_choices(question)
+        tuning.refit(self.sliders, self.fitted_rows)
+        rate = self.ranking.default_rate if self["rate"] == old.default_rate else self["rate"]
+        least = self.ranking.least_rate
+        set_span(self.sliders["rate"], max(rate, least), least, max(HIGHEST_RATE, rate))
+        self.rebuild()
 
+    def _sources_after(self, name: str) -> list[Source]:
+        """The tables that a change of this control asks for."""
+        if name in ("upload", "second"):
+            file = self[name][0]
+            files.check_bytes(file["size"])
+            return [
+                *self.sources[: name == "second"],
+                Source.of(file["content"], self.options, file["name"]),
+            ]
+        if name == "path":
+            return [Source.of(self["path"].strip(" \"'"), self.options)]
+        if name == "aside":
+            entries = [entry.strip() for entry in self["aside"].split(",") if entry.strip()]
+            asked = [int(entry) if entry.isdecimal() else entry for entry in entries]
+            found = self.table.found
+            rows = {
+                "set_aside": [n for n in asked if n not in found],
+                "keep": [n for n in found if n not in asked],
+            }
+            return [*self.sources[:-1], self.sources[-1].given(**rows)]
+        if name in ("answer", "encoding"):  # for the file that was last read, or refused
+            sources, options = (
+                [*self._tried],
+                self[name] if name == "answer" else {name: self[name]},
+            )
+            sources[self._reading] = sources[self._reading].given(**options)
+            return sources
+        return self._tried if name == "reload" else self.sources
 
-def _notes(ranking: Ranking) -> str:
-    """What was left out, and why."""
-    reference, rows = ranking.reference, ranking.rows
-    left_out: dict[str, list[str]] = {}
-    for name, role in column_roles(reference.table).items():
-        if name not in ranking.columns:
-            left_out.setdefault("unchosen" if role == "measurement" else role, []).append(name)
-    groups = [f"{len(names)} {role} ({', '.join(names)})" for role, names in left_out.items()]
-    notes = [f"Columns left out: {'; '.join(groups)}."] if groups else []
-    if rows is not reference and ranking.gross_cells:
-        notes.insert(0, str(GrossFaultWarning.naming(ranking.gross_cells)))
-    if skipped := rows.table.attrs.get("left out"):
-        notes.append(
-            f"Rows of the file left out: {', '.join(skipped[:8])}{'…' * (len(skipped) > 8)}."
+    def _columns_after(self, name: str, sources: list[Source]) -> Any:
+        """The chosen columns stay while the first table and its names do."""
+        chosen, before = list(self["columns"]), self.ranking.reference.table
+        if name in ("columns", "standardise"):
+            return chosen
+
+        def columns(first: pd.DataFrame, second: pd.DataFrame | None) -> list[str]:
+            usual = default_columns(first, second)
+            if sources[0].data is not self.sources[0].data or numeric_columns(
+                first
+            ) != numeric_columns(before):
+                return usual
+            # With a second table a constant can be departed from, so it is worth watching.
+            constants = [
+                n for n, role in column_roles(first).items() if role == "constant" and n in usual
+            ]
+            return chosen + constants * (len(sources) > len(self.sources))
+
+        return columns
+
+    def _show_choices(self, question: Ambiguous | None = None) -> None:
+        """Make the controls show what is in use, also after a refusal."""
+        controls, chosen = self.controls, self.ranking.columns
+        usable = numeric_columns(self.ranking.reference.table)
+        controls["columns"].options = list(dict.fromkeys(usable + chosen))
+        controls["columns"].value = chosen
+        controls["upload"].value = controls["second"].value = ()
+        controls["path"].value = ""  # so that the same path can be typed again
+        controls["aside"].value = ", ".join(map(str, self.table.aside))
+        encoding = self._tried[self._reading].options.get("encoding")
+        controls["encoding"].value = encoding if encoding in files.ENCODINGS else None
+        controls["answer"].options = (
+            [("choose…", {}), *question.choices.items()] if question else []
         )
-    for part, fate in {reference: "not fitted", rows: "not scored, but exported"}.items():
-        if gaps := np.sum(~part.complete):
-            notes.append(f"Rows with an empty cell: {gaps:,}, {fate}.")
-    if len(rows.X) > panels.DRAWN:
-        notes.append(f"All {len(rows.X):,} rows are scored, and a sample is drawn.")
-    return " ".join(notes)
+        controls["answer"].index = 0 if question else None
+        controls["answer"].layout.display = None if question else "none"
+        on_disk = any(isinstance(source.data, Path) for source in self._tried)
+        controls["reload"].layout.display = None if on_disk else "none"

@@ -52,7 +52,10 @@ class Hand:
         order = [(ax, index) for ax, index, _ in spots]
         if not order:
             return
-        if lab.selected not in order:
+        if key in ("Delete", "Backspace"):
+            if lab.selected in order:
+                lab.deleted(*lab.selected)
+        elif lab.selected not in order:
             lab.selected = order[0]
         elif key == " ":
             lab.selected = order[(order.index(lab.selected) + (-1 if shift else 1)) % len(order)]

@@ -91,8 +91,14 @@ class Lab:
     def dragged(self, ax: Axes, index: int, position: Array) -> None:
         """Move the handle with this index. The position is always within the view."""
 
+    def deleted(self, ax: Axes, index: int) -> None:
+        """React to the Delete key, on the handle with this index."""
+
     def pressed(self, ax: Axes, position: Array) -> None:
         """React to a press away from every handle."""
+
+    def acted(self, action: str, row: int) -> None:
+        """React to a click on a `readout.action`."""
 
     def tour(self) -> Iterator[Drag]:
         """The drags that the static site's slider steps along, if the lab has no slider."""
@@ -158,6 +164,8 @@ class Lab:
     def _on_message(self, _: Picture, message: dict[str, Any], buffers: object) -> None:
         if "press" in message:
             self.update(partial(self._hand.press, *message["press"]))
+        elif "action" in message:
+            self.update(partial(self.acted, message["action"], message["row"]))
         else:
             self.update(partial(self._hand.key, message["key"], message["shift"]))
 

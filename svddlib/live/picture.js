@@ -2,6 +2,16 @@
 
 const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
+// This runs once, however many cells show the lab.
+function initialize({ model }) {
+  model.on("msg:custom", ({ download }, [content]) => {
+    const link = document.createElement("a");
+    [link.download, link.href] = [download, URL.createObjectURL(new Blob([content]))];
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  });
+}
+
 function render({ model, el }) {
   const image = el.appendChild(document.createElement("img"));
   el.classList.add("svdd-picture");
@@ -16,12 +26,6 @@ function render({ model, el }) {
   }
   model.on("change:value", show);
   show();
-  model.on("msg:custom", ({ download }, [content]) => {
-    const link = document.createElement("a");
-    [link.download, link.href] = [download, URL.createObjectURL(new Blob([content]))];
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  });
   if (model.get("interactive")) followHand(model, image);
 
   // Ask for exactly as many pixels as this screen has, and again when the page is zoomed.
@@ -34,8 +38,18 @@ function render({ model, el }) {
   const ended = new AbortController();
   addEventListener("resize", reportDensity, { signal: ended.signal });
   helpSliders(el, { capture: true, signal: ended.signal });
+  reportActions(model, el, { signal: ended.signal });
   turnSlides({ capture: true, signal: ended.signal });  // from slides.js
   return () => ended.abort();
+}
+
+// A click on a button in a read-out, or anywhere in the row of a table that has one.
+function reportActions(model, el, options) {
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-action]") ?? target.closest("tr")?.querySelector("[data-action]");
+    if (!button || !el.closest(".svdd-lab")?.contains(button)) return;
+    model.send({ action: button.dataset.action, row: Number(button.dataset.row) });
+  }, options);
 }
 
 function followHand(model, image) {
@@ -59,7 +73,7 @@ function followHand(model, image) {
     model.save_changes();
   };
   image.onkeydown = (event) => {
-    if (!(event.key in ARROWS || event.key === " ")) return;
+    if (!(event.key in ARROWS || [" ", "Delete", "Backspace"].includes(event.key))) return;
     event.preventDefault();
     event.stopPropagation();
     model.send({ key: event.key, shift: event.shiftKey });
@@ -88,4 +102,4 @@ function helpSliders(el, options) {
   }, options);
 }
 
-export default { render };
+export default { initialize, render };

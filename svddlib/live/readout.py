@@ -47,6 +47,11 @@ def nu_property(model: OneClassModel) -> Markup:
     )
 
 
+def action(words: str, name: str, row: int) -> Markup:
+    """A button within a read-out. A click on it reaches the lab's `acted`."""
+    return Markup('<button data-action="{}" data-row="{}">{}</button>').format(name, row, words)
+
+
 def as_html(lines: Iterable[str]) -> str:
     """The lines of a read-out, one under another."""
     return str(Markup().join(Markup("<div>{}</div>").format(line) for line in lines))

@@ -6,6 +6,7 @@ None of them moves the view, so set its limits yourself, or with `plane`.
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import distribution
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from ..kernels import Array
 from .palette import BOUNDARY, CLASSES, MARKERS, TINT
 
 COLUMNS = ("column 1", "column 2")  # x₁ and x₂ are rows in this course
+LONGEST = 32  # characters of an axis label
 LABELS = {"on": "on the boundary", "negative": "known anomaly"}
 
 
@@ -36,9 +38,18 @@ def plane(ax: Axes, X: ArrayLike, margin: float = 0.15, names: tuple[str, str] =
 
 def name_axes(ax: Axes, x: str, y: str) -> None:
     """Label the axes with a user's text, in which $ is a dollar and Japanese is legible."""
-    for label, name in (ax.set_xlabel, x), (ax.set_ylabel, y):
-        name = " ".join(name.split())
-        label(name if len(name) <= 32 else name[:31] + "…", parse_math=False, family=_fonts())
+    x, y = _shortened(x, y)
+    ax.set_xlabel(x, parse_math=False, family=_fonts())
+    ax.set_ylabel(y, parse_math=False, family=_fonts())
+
+
+def _shortened(*names: str) -> list[str]:
+    """Names that fit an axis. A long one shows the part in which it differs from the other."""
+    whole = [" ".join(name.split()) for name in names]
+    alike = len(commonprefix(whole))
+    start = alike - LONGEST // 3 if alike > LONGEST - 4 and max(map(len, whole)) > LONGEST else 0
+    parts = ["…" + name[start:] if start else name for name in whole]
+    return [part if len(part) <= LONGEST else part[: LONGEST - 1] + "…" for part in parts]
 
 
 @cache

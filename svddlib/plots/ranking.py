@@ -54,7 +54,7 @@ class View:
             layers.name_axes(ax, *[*self.names, "row"][:2])
             ax.set_title("outside the boundary, a row is flagged")
 
-    def draw(self, ax: Axes, rate: float, order: Any) -> None:
+    def draw(self, ax: Axes, rate: float, order: Any, picked: int | None) -> None:
         """The rows, and the boundary if it can be seen. `order` starts at the highest score."""
         screen, width = self.ranking.screen, len(self.names)
         flagged = self.ranking.scores(rate) > 0
@@ -66,6 +66,8 @@ class View:
         drawn = np.union1d(order[:200], np.arange(0, len(order), len(order) // DRAWN + 1))
         kinds = np.where(flagged[drawn], "outside", "inside")
         layers.points(ax, self.places[drawn], kinds, scale=0.9)
+        if picked is not None:
+            layers.points(ax, self.places[picked], "selected")
 
 
 def legend(fig: Figure) -> None:
@@ -87,7 +89,7 @@ def score_axes(ax: Axes) -> None:
     ax.set_title("above 0, a row is flagged")
 
 
-def score_histogram(ax: Axes, scores: Array) -> None:
+def score_histogram(ax: Axes, scores: Array, picked: int | None) -> None:
     """The scores in bars, and the ten highest as ticks, which one bar's height would hide."""
     places = _stretch(np.clip(scores, -100, 1000))
     edges = 0.25 * np.arange(-20, 30)
@@ -98,6 +100,8 @@ def score_histogram(ax: Axes, scores: Array) -> None:
     top = np.sort(places)[-10:]
     layers.points(ax, np.column_stack([top, np.full(len(top), 0.2)]), **TICK)
     layers.line(ax, [0, 0], [0, 1.05], **BOUNDARY)
+    if picked is not None:
+        layers.points(ax, [places[picked], 0.2], "selected")
 
 
 def _first_two(Z: Array) -> Array:

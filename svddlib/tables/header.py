@@ -1,58 +1,71 @@
-"""Find the column names among the titles, group names and units at the top of a table."""
+"""Find the column names among the titles, station details and units at the top of a table."""
 
 import re
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
-from .columns import MISSING, is_number, is_numeric, tidy
+from .notation import SAMPLE, as_numbers, is_missing, is_number
+from .questions import Ambiguous
 
-LOOK_AT = 100  # rows
-
-
-def find_header(cells: Any, rows: Any) -> list[int]:
-    """The positions of the header's rows, which may be none. The data starts after the last."""
-    top = cells[:LOOK_AT]
-    filled = (top != "").sum(axis=1)
-    usual = np.median(filled[len(top) // 2 :])
-    numeric = np.array([is_numeric(column) and any(column) for column in top[len(top) // 2 :].T])
-    wide = [n for n in range(len(top)) if 2 * filled[n] > usual]
-    if not numeric.any():
-        return wide[:1]
-
-    header: list[int] = []
-    for n in wide:
-        if header and filled[header[-1]] >= usual and _is_reading(top[n, numeric]):
-            break
-        if _is_words(top[n, numeric]) or (header and set(top[n]) <= {"", "-"}):  # "-": no unit
-            header = [*header, n] if header and rows[n] == rows[header[-1]] + 1 else [n]
-        elif _is_scale(top[n:], numeric) and not (header and filled[header[-1]] >= usual):
-            if numeric.sum() < 5 and top[n, 0]:
-                raise ValueError(
-                    f"Row {rows[n]} may hold column names or data. Give header_row={rows[n]} if "
-                    "it holds names, and header_row=0 if the table has none."
-                )
-            return [n]
-        elif filled[n] >= usual:
-            break
-    if header and header[0] and filled[header[0] - 1] > 1:
-        header.insert(0, header[0] - 1)  # group names, each over several columns
-    return header
+WIDE = 100  # columns that are looked at
+UNIT = re.compile(r"[\[(].*[\])]|\S{0,4}[°%/µ]\S{0,4}|[kmMchG]?(g|m|s|L|Pa|V|A|W|Hz|N|K|bar)|min|h")
+MISTYPED = re.compile(r"[^a-zA-Z]?\d.*\d|\D*\d*[.,]\d+$|\d+\D?$")
 
 
-def column_names(header: Any) -> list[str]:
-    """The names, from the header's most telling row, or from all its rows if that has repeats."""
-    names = max(header, key=lambda row: (np.count_nonzero(row != ""), len(set(row))))
-    if len(set(names) - {""}) < np.count_nonzero(names != "") and len(header) > 1:
-        header = header.copy()
-        for column in range(1, header.shape[1]):  # a merged cell fills only its first column
-            header[0, column] = header[0, column] or header[0, column - 1]
-        names = [" ".join(parts) for parts in header.T]
-    return [" ".join(name.split()) for name in names]
+def find_header(top: pd.DataFrame) -> list[int]:
+    """The rows that hold the column names, which may be none."""
+    start = next((n for n, row in enumerate(top.values) if sum(map(is_number, row[:WIDE]))), 0)
+    top = top.iloc[: start + SAMPLE, :WIDE]
+    number = top.map(is_number)
+    word = ~number & ~top.map(is_missing)
+    counts, filled = number.sum(axis=1), top.count(axis=1)
+    if not counts.any():
+        return [filled.idxmax()]
+    # The data is the kind of row that holds most of the numbers. It tells which columns there are.
+    typical = counts == counts.groupby(counts).sum()[::-1].idxmax()
+    used, numeric = top[typical].notna().any(), number[typical].mean() > 0.5
+    numbers, words = number.loc[:, numeric].sum(axis=1), word.loc[:, numeric].sum(axis=1)
+    wide = 2 * filled > filled[typical].median()
+    data = wide & (numbers >= words) & (numbers > 0)
+    first = int(data.idxmax())
+
+    def merit(row: int) -> tuple[int, bool, int]:
+        """Most names that are not units, and none beyond the data. Then, nearest to the data."""
+        names = {str(cell).strip() for cell in top.loc[row, word.loc[row] & used]}
+        count = sum(not UNIT.fullmatch(name) for name in names) - word.loc[row, ~used].sum()
+        return count, row < first, -abs(row - first)
+
+    # Names may follow a line of station details that has numbers, but not three rows of data.
+    wordy = top.index[wide & (words > numbers) & (data.cumsum() < 3)]
+    named = [r for r in wordy if not mistyped(top.loc[r, numeric]) and (r < first or words[r] > 1)]
+    if _is_scale(top.loc[data, numeric]) and all(filled[row] < used.sum() for row in named):
+        if numeric.sum() < 5 and filled[first] == used.sum():
+            choices = {"names": {"header_row": first}, "data": {"header_row": 0}}
+            raise Ambiguous(f"Row {first} may hold column names or data.", choices)
+        return [first]
+    if not named:
+        return []
+    best = max(named, key=merit)
+    groups = filled.get(best - 1, 0) > 1 and not top.loc[best].dropna().is_unique
+    return [best - 1, best] if groups else [best]
 
 
-def distinct(names: list[str]) -> list[str]:
+def column_names(header: pd.DataFrame) -> list[str]:
+    """The names in the header's fullest row or, if that has repeats, in all its rows together."""
+    rows = [row for _, row in header.astype("string").iterrows()]
+    fullest = max(rows, key=lambda row: (row.count(), row.nunique()))
+    if len(rows) == 1 or fullest.dropna().is_unique:
+        rows = [fullest]
+    else:
+        rows[0] = rows[0].ffill()  # a merged cell fills only its first column
+    parts = zip(*(row.fillna("") for row in rows), strict=True)
+    return [" ".join(" ".join(words).split()) for words in parts]
+
+
+def distinct(names: Sequence[str]) -> list[str]:
     """The names, with a number for each that is missing and a suffix for each repeat."""
     result: dict[str, None] = {}
     seen: Counter[str] = Counter()
@@ -65,31 +78,21 @@ def distinct(names: list[str]) -> list[str]:
     return list(result)
 
 
-def _is_words(cells: Any) -> bool:
-    """Whether most of these cells are words, and neither numbers nor mistyped ones."""
-    said = [cell for cell in cells if tidy(cell) not in MISSING]
-    words = [cell for cell in said if not is_number(cell)]
-    if len(words) == 1 and re.match(r"[^a-zA-Z]?\d.*\d|\D*\d*[.,]\d+$|\d+\D?$", words[0]):
-        return False
-    return 2 * len(words) > len(said)
+def mistyped(cells: pd.Series) -> bool:
+    """Whether these cells are all readings, such as <0.01 or 1.5x, and not names or units."""
+    return all(MISTYPED.match(str(cell).strip()) for cell in cells.dropna())
 
 
-def _is_reading(cells: Any) -> bool:
-    """Whether a row has numbers among its words, as one with OVER has and one of units has not."""
-    numbers = [cell for cell in cells if is_number(cell) and cell != "1"]  # 1 is a unit
-    return bool(numbers) and _is_words(cells)
-
-
-def _is_scale(top: Any, numeric: Any) -> bool:
+def _is_scale(rows: pd.DataFrame) -> bool:
     """Whether the first row alone runs in even steps, as wavelengths over a spectrum do."""
 
-    def even(row: Any) -> bool:
-        cells = [cell.replace(",", ".") for cell in row[numeric] if cell]
-        if len(cells) < 2 + bool(top[0, 0]) or not all(
-            re.fullmatch(r"-?\d+\.?\d*", c) for c in cells
-        ):
-            return False
-        steps = np.diff(np.array(cells, dtype=float))
-        return bool(steps[0] and np.allclose(steps, steps[0], rtol=0.5 if len(steps) > 9 else 1e-9))
+    def even(row: pd.Series) -> bool:
+        steps = np.diff(as_numbers(row, ".").fillna(as_numbers(row, ",")).dropna())
+        slack = 0.5 if len(steps) > 9 else 1e-9
+        return bool(len(steps) and steps[0] and np.allclose(steps, steps[0], rtol=slack))
 
-    return len(top) > 1 and even(top[0]) and not all(map(even, top[1:4]))
+    return (
+        len(rows) > 1
+        and even(rows.iloc[0])
+        and not all(even(row) for _, row in rows[1:4].iterrows())
+    )

@@ -1,20 +1,19 @@
 """`read_table`: CSV, TSV and xlsx files, as people save them."""
 
-import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from . import columns, files
-from .header import column_names, distinct, find_header
+from .aside import not_data
+from .layout import InFile, InFrame
+from .notation import SAMPLE, as_numbers, holds_numbers, is_number, proven_mark
+from .questions import Ambiguous, check_cells
+from .roles import IDENTIFIER
 
-SUMMARY = re.compile(
-    r"((grand )?totals?|sum|mean|average|avg|median|min(imum)?|max(imum)?|std?\.? ?dev|std|sd"
-    r"|standard deviation|[lu][sc]l|summe|gesamt|mittelwert|合計|総計|平均|標準偏差)[.:]?",
-    re.IGNORECASE,
-)
+RowList = Collection[int | str]
 
 
 def read_table(
@@ -26,27 +25,30 @@ def read_table(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    unnamed: str | None = None,
+    set_aside: Collection[int | str] = (),
+    keep: Collection[int | str] = (),
 ) -> pd.DataFrame:
     """Read a table, with its numbers as numbers. Where it is ambiguous, say what would settle it.
 
-    Titles, units, empty rows, footers and rows such as Total or Mean are left out. Those below
-    the column names are listed in `attrs["left out"]`. An unnamed first column becomes the index.
-    A cell that is not a number, in a column of numbers, is an error.
+    Rows that are not data, such as units, notes and totals, are set aside, and listed with their
+    reasons in `attrs["set aside"]`. An unnamed first column becomes the index. A cell that is not
+    a number, in a column of numbers, is an error.
 
     Parameters
     ----------
     source : path, binary file, bytes, DataFrame or array
-        CSV, TSV or xlsx, up to 250 MB. Of a DataFrame, only the text columns are read again.
+        CSV, TSV or xlsx, up to 250 MB. Of a DataFrame, only the text cells are read again.
     header_row : int or list of int, optional
         The row or rows of the column names, numbered from 1 as in a spreadsheet. 0 means none.
     text : list of str
         Columns to keep as text.
     decimal : {".", ","}, optional
-    delimiter : str, optional
-    encoding : str, optional
-        By default one of UTF-8, UTF-16, Shift-JIS and Windows-1252.
-    sheet : str, optional
-        The name of a workbook's sheet.
+    delimiter, encoding, sheet : str, optional
+    unnamed : {"first", "last"}, optional
+        Which column has no name, if the rows have one cell more than the header.
+    set_aside, keep : list of int or str
+        Rows to set aside, and rows to take as data after all: by number, or by a cell's text.
 
     Examples
     --------
@@ -55,145 +57,101 @@ def read_table(
     0   A  1.50
     1   B  2.25
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", but it is {decimal!r}.')
-    text = [text] if isinstance(text, str) else text
-    if isinstance(source, np.ndarray):
-        source = pd.DataFrame(source).rename(columns=lambda n: f"column {n + 1}")
-    if isinstance(source, pd.DataFrame):
-        return _reread(source, text, decimal)
-    data = files.read_bytes(source)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # xlsx, and the older xls
-        cells = files.sheet_cells(data, sheet)
-    else:
-        cells, delimiter = files.text_cells(data, encoding, delimiter)
-    names, cells, rows, left_out = _split(cells, header_row)
-
-    named = dict(zip(distinct(names), cells.T, strict=True))
-    parsed, mark = _parse(named, rows, text, decimal, delimiter)
-    table = pd.DataFrame(parsed)
-    if not names[0] and any(names):
-        index = pd.Index(table.pop(table.columns[0])).rename(None)
-        counts = any(index.equals(table.index + first) for first in (0, 1))
-        table.index = table.index if counts else index
-    table.attrs = {"delimiter": delimiter, "decimal": mark, "left out": left_out}
-    return table
+    return Table(**locals()).data
 
 
-def _split(
-    cells: Any, header_row: int | Sequence[int] | None
-) -> tuple[list[str], Any, Any, list[str]]:
-    """The column names, the data's cells, their row numbers in the file, and the rows left out."""
-    rows = np.flatnonzero((cells != "").any(axis=1)) + 1
-    cells = cells[rows - 1]
-    if len(cells) == 0:
-        raise ValueError("The file is empty. Save it again, with the table in it.")
-    if header_row is None:
-        header = find_header(cells, rows)
-    else:
-        header = np.flatnonzero(np.isin(rows, header_row)).tolist()
-        if header_row and not header:
-            raise ValueError(f"header_row={header_row} is empty. Rows are numbered from 1.")
-    names = column_names(cells[header]) if header else [""] * cells.shape[1]
+class Table:
+    """`data` is what `read_table` returns, and `rows` gives the file's row for each of its rows.
 
-    start = header[-1] + 1 if header else 0
-    while header_row is None and not header and 2 * _filled(cells[start]) <= _filled(cells[-1]):
-        if any(map(columns.is_number, cells[start])):
-            break
-        start += 1  # a title, above data without names
-    data = _data_rows(cells, header, start)
-    if len(data) == 0:
-        raise ValueError("The file has column names but no rows. If not, give header_row=0.")
-    below = 1 + max(header, key=lambda n: _filled(cells[n])) if header else start
-    skipped = np.setdiff1d(np.arange(below, len(cells)), data)
-    left_out = [f"{rows[n]} ({next(filter(None, cells[n])):.20})" for n in skipped]
-    cells, rows = cells[data], rows[data]
+    The decimal mark of a table that was read `beside` this one settles doubtful cells.
+    """
 
-    used = (cells != "").sum(axis=0)
-    keep = [n for n, name in enumerate(names) if name or used[n]]
-    names, cells = [names[n] for n in keep], cells[:, keep]
-    if header and not names[-1]:
-        beyond = cells[:, -1] != ""
-        counted = cells[:, 0].tolist() == [str(n + 1) for n in range(len(cells))]
-        if not (counted and 2 * beyond.sum() >= len(cells) and any(names[-2:])):
-            raise ValueError(
-                f"Row {rows[beyond.argmax()]} has more cells than there are column names. Name "
-                "every column, or look for a stray separator, such as a decimal comma."
-            )
-        names = ["", *names[:-1]]  # R's write.table leaves out the cell above its row numbers
-    return names, cells, rows, left_out
+    def __init__(
+        self,
+        source: Any,
+        beside: "Table | None" = None,
+        text: Collection[str] = (),
+        decimal: str | None = None,
+        set_aside: RowList = (),
+        keep: RowList = (),
+        **layout: Any,
+    ) -> None:
+        if decimal not in (None, ".", ","):
+            raise ValueError(f'decimal must be "." or ",", but it is {decimal!r}.')
+        if isinstance(source, np.ndarray):
+            source = pd.DataFrame(source).rename(columns=lambda n: f"column {n + 1}")
+        text, set_aside, self._alone = _listed(text), _listed(set_aside), beside is None
+        frame = isinstance(source, pd.DataFrame)
+        self.place = place = InFrame(source) if frame else InFile(source, text, decimal, **layout)
+        cells = place.cells
+        if self._alone and (unknown := [name for name in text if name not in cells]):
+            cause = f"text= names {unknown}, but the columns are {list(cells)!r:.300}."
+            raise Ambiguous(cause, {"without it": {"text": [n for n in text if n in cells]}})
+        text += place.attrs.get("text", [])
 
+        # Only text is parsed. Each column goes by its own decimal mark, or else by the file's.
+        words = {name: _sample(cells[name]) for name in cells.select_dtypes(["object", "string"])}
+        parsed = [name for name in words if name not in text and _is_numeric(name, words[name])]
+        marks = {name: decimal or proven_mark(cells[name]) for name in parsed}
+        proven = {place.mark, *marks.values()} - {None}
+        self.mark: str | None = (
+            proven.pop() if len(proven) == 1 else beside.mark if beside else None
+        )
+        values = cells[[] if frame else cells.columns.drop(list(words))]
+        for name in parsed:
+            values[name] = as_numbers(cells[name], marks[name] or self.mark or ".")
 
-def _data_rows(cells: Any, header: list[int], start: int) -> Any:
-    """The rows from `start` on, less summaries at either end, footers and repeats of the header."""
+        self.found = {} if place.head is None else not_data(cells, values, place.head)
+        aside, kept = dict.fromkeys(self._find(set_aside), "on request"), self._find(keep)
+        aside |= {row: why for row, why in self.found.items() if row not in kept}
+        self.aside = dict(sorted(aside.items()))
+        data, values = cells.drop(list(self.aside)), values.drop(list(self.aside))
+        for name in parsed:
+            mark, options = marks[name] or self.mark, {"text": text, "set_aside": set_aside}
+            check_cells(data[name], values[name], mark, place.attrs.get("delimiter"), options)
+        read = {name: [*map(_plain, data[name])] for name in words if name not in values}
+        read |= {name: _narrowed(column.to_numpy()) for name, column in values.items()}
+        data = pd.DataFrame(dict(data.items()) | read, data.index)
 
-    def summary(row: Any) -> bool:
-        labels = [n for n in np.flatnonzero(row != "")[:2] if SUMMARY.fullmatch(row[n])]
-        return any(np.sum(cells[:, n] == row[n]) == 1 for n in labels)  # not a setting: min, max
+        self.rows, self.data = data.index, place.finished(data)
+        self.data.attrs = (
+            place.attrs | {"text": text} | ({"decimal": self.mark} if self.mark else {})
+        )
+        if self.aside or not frame:
+            firsts = {row: next(iter(cells.loc[row].dropna()), "") for row in self.aside}
+            listed = [f"{row} ({first!s:.20})" for row, first in firsts.items()]
+            self.data.attrs |= {"set aside": self.aside, "left out": listed}
 
-    def footer(row: Any) -> bool:
-        said = row[row != ""]
-        prose_or_rule = len(said[0].split()) > 2 or not any(map(str.isalnum, said[0]))
-        return len(said) == 1 < _filled(cells[start]) and prose_or_rule
-
-    end = len(cells)
-    while start < end and summary(cells[start]):
-        start += 1
-    while start < end and (summary(cells[end - 1]) or footer(cells[end - 1])):
-        end -= 1
-    data = np.arange(start, end)
-    for n in header:  # files joined end to end
-        if any(map(str.isalpha, "".join(cells[n]))):
-            data = data[(cells != cells[n]).any(axis=1)[data]]
-    return data
-
-
-def _filled(row: Any) -> int:
-    return int(np.count_nonzero(row != ""))
-
-
-def _parse(
-    named: dict[str, Any],
-    rows: Any,
-    text: Collection[str],
-    decimal: str | None,
-    delimiter: str | None,
-) -> tuple[dict[str, Any], str]:
-    """Each column as numbers or as text, and the file's decimal mark."""
-    bare = {name: columns.without_sign(cells) for name, cells in named.items() if name not in text}
-    marks = {
-        name: decimal or columns.decimal_mark(cells)
-        for name, cells in bare.items()
-        if columns.is_numeric(cells) and not columns.is_label(name, cells)
-    }
-    known = set(marks.values()) - {None}
-    parsed = {}
-    for name, cells in named.items():
-        if name not in marks:
-            parsed[name] = columns.as_text(cells)
-            continue
-        cells = bare[name]
-        mark = marks[name] or (min(known, key=str) if len(known) == 1 else None)
-        if mark is None:
-            doubtful = r"[+-]?\d+[.,]\d{3}" if delimiter == ";" else r"[+-]?\d+,\d{3}"
-            for row, cell in zip(rows, cells.tolist(), strict=True):
-                if re.fullmatch(doubtful, cell):
-                    raise ValueError(
-                        f"In column {name!r}, row {row}, the mark in {cell!r} may be a decimal "
-                        'mark or may group thousands. Give decimal="," or decimal=".".'
-                    )
-        parsed[name] = columns.as_numbers(cells, mark or ".", name, rows)
-    return parsed, "," if known == {","} else "."
+    def _find(self, wanted: RowList) -> list[int]:
+        cells, rows = self.place.cells, []
+        for entry in _listed(wanted):
+            found = cells.eq(entry).any(axis=1) if isinstance(entry, str) else cells.index == entry
+            if self._alone and not found.any():
+                raise ValueError(f"No row below the names has the number, or a cell, {entry!r}.")
+            rows += cells.index[found].tolist()
+        return rows
 
 
-def _reread(source: pd.DataFrame, text: Collection[str], decimal: str | None) -> pd.DataFrame:
-    table = source.set_axis(distinct([str(name) for name in source.columns]), axis=1)
-    words = {
-        name: np.strings.strip(np.array(column.fillna("").map(str).tolist(), dtype="T"))
-        for name, column in table.items()
-        if column.dtype == object or isinstance(column.dtype, pd.StringDtype)
-    }
-    parsed, _ = _parse(words, [repr(label) for label in table.index], text, decimal, None)
-    for name, column in parsed.items():
-        table[name] = column
-    return table
+def _listed(given: Any) -> list[Any]:
+    return [given] if np.isscalar(given) else list(given)
+
+
+def _sample(column: pd.Series) -> list[Any]:
+    filled = column.dropna()
+    return filled.iloc[:: len(filled) // SAMPLE + 1].tolist()
+
+
+def _is_numeric(name: str, sample: list[Any]) -> bool:
+    """A12 among the numbers of a column named ID is no typing error."""
+    return holds_numbers(sample) and (all(map(is_number, sample)) or not IDENTIFIER.search(name))
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    whole = np.all((values == values.round()) & (np.abs(values) < 2**53))
+    return values.astype("int64") if whole else values
+
+
+def _plain(cell: Any) -> str | None:
+    """A cell of text. Only an empty one is missing: NA may be a name."""
+    text = "" if pd.isna(cell) else unicodedata.normalize("NFC", str(cell))
+    return text.replace("\xa0", " ").strip() or None

@@ -5,9 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
-from .columns import IDENTIFIER
-
-CLOCK = re.compile(r"(?i)time|elapsed|zeit|時[間刻]|^ts?\b")
+IDENTIFIER = re.compile(
+    r"(?i:(^|[\W_])(id|code|zip|serial|date|timestamp)$|^(no\.?|nr\.?|#|row|index|lot|batch|sample)$"
+    r"|(lot|batch|sample|serial|part|run|user|patient|customer|order)[\W_]*(id|no\.?|nr\.?|number)$)"
+    r"|[\W_]([Nn][or]\.?|#)$|[a-z]I[Dd]$|番号|日付"
+)
+CLOCK = re.compile(r"(?i:time|elapsed|zeit|時[間刻]|^t\W+(m?s|sec|min|h)\b)|^ts?$")
 LABEL = re.compile(
     r"(?i:(^|[\W_]|^is)(anomaly|anomalous|abnormal|outlier|label|class|target|fault|faulty"
     r"|failure|failed|defect|defective|fraud|attack|flag|flagged))$|異常|ラベル"
@@ -42,16 +45,22 @@ def _role(name: str, column: pd.Series) -> str:
         return "mostly empty"
     if low == high:
         return "constant"
-    if whole and len(values) > 2 and high - low == len(values) - 1 and values.is_unique:
-        return "identifier"  # it counts up by one
+    counts_up = len(values) > 2 and high - low == len(values) - 1
+    if whole and (counts_up or name.endswith("ID")) and values.is_unique:
+        return "identifier"
     if len(values) >= 10 and values.is_monotonic_increasing and CLOCK.search(name):
         return "clock"
     return "measurement"
 
 
+def has_own_index(table: pd.DataFrame) -> bool:
+    """Whether the index says more than 0, 1, 2, …"""
+    return bool(table.index.name) or not table.index.equals(pd.RangeIndex(len(table)))
+
+
 def row_names(table: pd.DataFrame) -> pd.Series:
     """What to call each row: its index, its first identifier, date or clock, or its number."""
-    if not isinstance(table.index, pd.RangeIndex):
+    if has_own_index(table):
         return pd.Series(table.index.to_flat_index(), name=table.index.name or "row")
     roles = column_roles(table)
     for wanted in "identifier", "date", "clock":
@@ -73,7 +82,7 @@ def default_columns(table: pd.DataFrame, new: pd.DataFrame | None = None) -> lis
     if "measurement" not in roles.values():
         raise ValueError(
             f"No column of numbers can serve as a measurement: {roles!r:.200}. If the columns "
-            'have run together, name the separator, such as delimiter=" " or delimiter="|".'
+            'have run together, name the separator, such as delimiter=":".'
         )
     return [
         name

@@ -8,7 +8,9 @@ import pandas as pd
 from ..estimators import CLASSES
 from ..kernels import Array
 from .header import distinct
-from .roles import numeric_columns, row_names
+from .roles import has_own_index, numeric_columns, row_names
+
+ADDED = ["rank", "score", "flagged", "class", "why"]
 
 
 class Rows:
@@ -45,7 +47,7 @@ class Rows:
             0, "rank", added["score"].rank(method="first", ascending=False).astype("Int64")
         )
         own = self.table.reset_index(drop=True)
-        if not isinstance(self.table.index, pd.RangeIndex) or self.names.name not in own:
+        if has_own_index(self.table) or self.names.name not in own:
             own.insert(0, self.names.name, self._names, allow_duplicates=True)
         both = pd.concat([own, added], axis=1).loc[added["rank"].sort_values(kind="stable").index]
         both.columns = distinct([str(name) for name in both.columns])

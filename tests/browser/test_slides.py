@@ -63,7 +63,7 @@ def test_every_slide_fits_and_sliders_stay_live(browser, address, path):
         for lab in labs:
             if not moved and lab.image.is_visible() and lab.labels():
                 before = lab.picture()
-                lab.slide(lab.labels()[0], 0.13)
+                lab.slide(lab.labels()[0], 0.63)
                 assert lab.picture() != before
                 moved = True
 

@@ -32,3 +32,18 @@ def test_every_point_can_go_and_come_back_by_keyboard():
     assert lab.error is None and "no normal points" in lab.readout.value
     lab.controls["add"].click()
     assert lab.X.tolist() == [[0.5, 0.5]] and lab.model.radius2_ == 0
+
+
+def test_an_empty_start_the_delete_key_and_clear():
+    for empty in [], np.empty((0, 2)):
+        lab = labs.point_editor(empty)
+        assert lab.error is None and lab.X.shape == (0, 2)
+    for place in (0, 0), (1, 1), (-1, 1):
+        hands.drag(lab, lab.axes, place, place)
+    hands.key(lab, "Delete")
+    hands.key(lab, "Delete")  # nothing is selected now
+    np.testing.assert_allclose(lab.X, [[0, 0], [1, 1]], atol=1e-9)
+    lab.controls["clear"].click()
+    assert len(lab.X) == 0 and lab.controls["clear"].description == "Undo clear"
+    lab.controls["clear"].click()
+    assert len(lab.X) == 2 and lab.error is None

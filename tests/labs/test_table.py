@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,8 @@ def upload(lab, control, content, name="mine.csv"):
     lab.controls[control].value = [file | {"last_modified": datetime.datetime.now()}]
 
 
-def assert_reproduced(lab, **variables):
-    exec(lab.code, variables)
+def assert_reproduced(lab):
+    exec(lab.code, variables := {})
     pd.testing.assert_frame_equal(variables["ranked"], lab.results)
 
 
@@ -49,7 +50,7 @@ def test_the_printed_code_gives_the_same_scores(N, standardise, tmp_path):
         lab.controls["standardise"].value = standardise
         lab.sliders["nu"].value = 0.2
         lab.sliders["rate"].value = 0.1
-        assert_reproduced(lab, new_df=new)
+        assert_reproduced(lab)
     assert lab.results["row"].tolist() == [3, 1, 2]
     assert lab.results["flagged"].iloc[0] == "yes"
 
@@ -64,7 +65,7 @@ def test_a_bad_upload_is_explained_and_loses_nothing():
     lab.controls["columns"].value = []
     assert "at least one column" in lab.readout.value and len(lab["columns"]) == 4
     lab.controls["path"].value = "nowhere.csv"
-    assert "There is no file nowhere.csv" in lab.readout.value
+    assert re.search("There is no file .*nowhere.csv", lab.readout.value)
     lab.update()
     assert lab.error is None
     np.testing.assert_array_equal(lab.scores, scores)
@@ -135,3 +136,109 @@ def test_a_second_table_brings_in_the_constants_and_names_the_typing_errors():
     assert (lab.results["flagged"] == "yes").all()
     assert lab.results["why"].str.contains("vessel (L) high (was always 500)", regex=False).all()
     assert "pH = 9.4 in batch B-042" in lab.readout.value
+
+
+def answer(lab, words):
+    assert lab.error and lab.controls["answer"].layout.display is None
+    lab.controls["answer"].label = words
+    assert lab.error is None and lab.controls["answer"].layout.display == "none"
+
+
+DOUBTFUL = ("a;b\n" + "".join(f"1.{200 + n * n};{n % 5}\n" for n in range(20))).encode()
+
+
+def test_a_question_is_answered_in_the_lab_for_that_file_alone():
+    lab = labs.table()
+    upload(lab, "upload", DOUBTFUL)
+    answer(lab, "decimal commas")
+    assert lab.results["a"].min() == 1200
+    upload(lab, "second", DOUBTFUL)
+    assert lab.results["a"].min() == 1200
+    assert_reproduced(lab)
+    upload(lab, "upload", DOUBTFUL + b"1.300;OVER\n")
+    lab.controls["answer"].label = "decimal points"
+    answer(lab, "such rows are not data")
+    assert lab.results["a"].min() == 1.2 and lab["aside"] == "22"
+    assert_reproduced(lab)
+
+
+def test_the_encoding_can_be_chosen():
+    lab = labs.table()
+    upload(lab, "upload", pd.DataFrame(g(20), columns=["°", "b"]).to_csv().encode("cp1252"))
+    lab.controls["encoding"].label = "Japanese"
+    assert lab["columns"] == ("ｰ", "b")
+    upload(lab, "upload", pd.DataFrame(g(20), columns=["é", "b"]).to_csv().encode())
+    assert lab["columns"] == ("é", "b") and lab["encoding"] is None
+
+
+def test_printed_code_finds_the_upload_and_no_namesake(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame(g(30)).add_prefix("other").to_csv("mine.csv")
+    lab = labs.table()
+    upload(lab, "upload", pd.DataFrame(g(20)).add_prefix("x").to_csv().encode())
+    assert_reproduced(lab)
+    code, results = lab.code, lab.results
+    upload(lab, "upload", pd.DataFrame(g(25)).add_prefix("y").to_csv().encode())
+    exec(code, variables := {})
+    assert variables["ranked"].equals(results) and "columns" not in variables
+    with pytest.raises(LookupError, match="give the path"):
+        exec(code.replace(" #", " #0"), {})
+
+
+def test_a_corrected_file_is_read_again(tmp_path):
+    path, lab = tmp_path / "a.csv", labs.table()
+    for last, again in ("4x", "path"), ("4", "path"), ("40", "reload"):
+        path.write_text(f"a,b\n1,2\n3,7\n5,1\n9,6\n2,2\n8,{last}\n")
+        if again == "path":
+            lab.controls["path"].value = str(path)
+        else:
+            lab.controls["reload"].click()
+        assert (lab.error is None) == last.isdigit()
+    assert lab.results["b"].max() == 40
+
+
+def test_other_choices_leave_the_sliders_alone():
+    lab = labs.table()
+    lab.sliders["sigma"].value, lab.sliders["rate"].value = 0.7, 0.03
+    lab.controls["columns"].value = lab["columns"][:2]
+    lab.controls["standardise"].value = False
+    assert (lab["sigma"], lab["rate"], lab.error) == (0.7, 0.03, None)
+
+
+def test_every_flagged_row_is_listed_and_can_be_picked():
+    lab = labs.table(rate=0.15)
+    assert lab.readout.value.count("<td>yes</td>") == np.sum(lab.scores > 0) == 26
+    before = lab.picture.value
+    lab.update(lambda: lab.acted("pick", int(lab.scores.argmax())))
+    values = lab.widget.children[1].children[-1].value
+    assert lab.picture.value != before and "B-042" in values
+    assert re.search(r"<td>pH</td><td>9.4</td><td>6.\d+ to 7.\d+</td><td>▲ above", values)
+
+
+def test_rows_are_set_aside_and_brought_back():
+    table = pd.DataFrame(g(30).round(2) + 5, columns=["a", "b"]).rename(index="L{}".format)
+    table.loc["Total"] = table.sum().round(2)
+    lab = labs.table(table.rename_axis("lot").to_csv().encode())
+    lab.controls["columns"].value = ["b"]
+    assert "Row 32 (Total) is set aside: the total" in lab.readout.value
+    lab.controls["aside"].value = "32, L4"
+    assert lab["aside"] == "6, 32" and len(lab.results) == 29 and lab["columns"] == ("b",)
+    assert lab.csv().count(b"set aside") == 2
+    assert_reproduced(lab)
+    lab.update(lambda: lab.acted("aside", 32))
+    assert lab.results["lot"].iloc[0] == "Total" and lab["aside"] == "6"
+    assert_reproduced(lab)
+
+
+def test_a_file_past_the_limit_gets_an_answer():
+    lab = labs.table()
+    lab.controls["upload"].value = [{"name": "huge.csv", "size": 10**9, "content": b""}]
+    assert "the limit is 250 MB" in lab.readout.value
+
+
+def test_long_names_that_start_alike_are_told_apart():
+    names = [
+        f"Reactor 2 jacket cooling water temperature at the {end}" for end in ("inlet", "outlet")
+    ]
+    ax = labs.table(pd.DataFrame(g(30), columns=names)).axes[0]
+    assert ax.get_xlabel().endswith("the inlet") and ax.get_ylabel().endswith("the outlet")

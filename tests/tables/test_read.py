@@ -5,7 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from svddlib import read_table
+from svddlib import rank_rows, read_table
 from svddlib.tables import files
 
 CLEAN = pd.DataFrame(
@@ -44,13 +44,31 @@ SAME = {
     "groups": ",weighed,,probe\n" + TEXT,
     "title, groups and units": f"Oven 3\n\n,weighed,weighed,probe\n{HEAD}\n,[g],[n],[-]\n{BODY}",
     "unnamed index": CLEAN.to_csv(),
-    "R's row numbers": CLEAN.set_axis(range(1, 5)).to_csv(index_label=False),
+    "bars": TEXT.replace(",", "|"),
+    "aligned with spaces": CLEAN.to_string(index=False),
     "empty rows": "\n" + TEXT.replace("\nB", "\n\n  \n,,,\nB") + "\n\n",
     "trailing separators": TEXT.replace("\n", ",\n"),
     "totals": TEXT + "Total,1233.875,124,28.75\n",
     "statistics": TEXT + "Mean,308.5,31,7.2\nStd. Dev.,617,41,0.6\nMax:,1234.5,92,8\n",
     "totals and a footer": TEXT + "Total,1233.875,124,28.75\n\nPage 1 of 1\n",
-    "limits": f"{HEAD}\nLSL,0,0,6\nUSL,2000,99,8\n{BODY}",
+    "a total on top": f"{HEAD}\nTotal,1233.875,124,28.75\n{BODY}",
+    "a total with no label": TEXT + ",1233.875,124,28.75\n",
+    "Mean, Std Dev, Count": TEXT + "Mean,308.47,31,7.19\nStd Dev,617.4,41.03,0.625\nCount,4,4,4\n",
+    "Moyenne": GERMAN + "Moyenne;308,47;31;7,19\n",
+    "平均値 and an unknown statistic": TEXT + "平均値,308.47,31,7.19\n変動係数,2,1.3,0.09\n",
+    "station details": "TOA5,Kew,CR1000,Hourly\n" + f"{HEAD}\n,g,1/min,\n,Avg,Tot,Avg\n{BODY}",
+    "longer station details": f"TOA5,Kew,CR1000,1234,Std.32,CPU:kew,Hourly\n{TEXT}",
+    "station details with numbers": f"Kew,51.48,-0.29,6\n{TEXT}",
+    "comments": "".join(f"# note {n}, of many\n" for n in range(70)) + TEXT,
+    "a comment amid the rows": TEXT.replace("\nC", "\n# probe changed, by Ann\nC"),
+    "a rule under the names": f"{HEAD}\n-----,-----,-----,-----\n{BODY}",
+    "units that are dashes": f"{HEAD}\n-,-,-,-\n{BODY}",
+    "joined files with units": f"{HEAD}\n,g,n,-\n{BODY}".replace("\nC", f"\n{HEAD}\n,g,n,-\nC"),
+    "padding after a power cut": TEXT + "\0" * 40,
+    "brackets": TEXT.replace("-2.25", "(2.25)"),
+    "a minus behind": GERMAN.replace("-2,25", "2,25-"),
+    "a triangle": TEXT.replace("-", "▲"),
+    "a dash": TEXT.replace("-", "–"),
     "repeated header": TEXT.replace("\nC", f"\n{HEAD}\nC"),
     "signs": CLEAN.assign(
         mass=CLEAN["mass"].map("${:,}".format), pH=CLEAN["pH"].map("{} %".format)
@@ -73,6 +91,10 @@ def test_each_form_gives_the_clean_table(form):
         ("lot,T (°C),n,pH", "cp1252"),
         ("Probe,Größe (µm),Höhe,pH", "cp1252"),
         ("lot,Température,prix €,pH", "cp1252"),
+        ("партия,масса,число,pH", "cp1251"),
+        ("批次,温度,压力,重量", "gb18030"),
+        ("로트,온도,압력,무게", "cp949"),
+        ("próbka,długość,ciśnienie,pH", "cp1250"),
     ],
 )
 def test_each_encoding(names, legacy, copies):
@@ -95,7 +117,7 @@ def test_missing_values(word, cell):
 
 
 @pytest.mark.parametrize(
-    "typo", ["1.5x", "l.5", "1..5", '"1,5"', "<0.01", "about 1.5", "1_5", "10²"]
+    "typo", ["1.5x", "l.5", "1..5", '"1,5"', "<0.01", "about 1.5", "1_5", "10²", "1\x005"]
 )
 @pytest.mark.parametrize(("cell", "row"), [("1.5", 3), ("0.125", 6)])
 @pytest.mark.parametrize("columns", [["lot", "mass"], list(CLEAN)])
@@ -111,6 +133,13 @@ def test_a_mistyped_cell_is_reported_with_its_row(typo, cell, row, columns):
     [
         ("a;b\n1,234;5\n2,500;6\n", 'decimal=","', {"decimal": ","}, 1.234),
         ("a;b\n1.234;5\n2.500;6\n", 'decimal=","', {"decimal": ","}, 1234),
+        ("a\tb\n1.234\t5\n987\t6\n1.050\t2\n", 'decimal=","', {"decimal": ","}, 1234),
+        ("x y\n106 564\n98 488\n", 'delimiter=" "', {"delimiter": " "}, 106),
+        ("x y\n106 564\n98 488\n", "one number", {"delimiter": "\t"}, 106564),
+        ("10,5\n12,25\n9,1\n", "one number", {"delimiter": "\t"}, 10.5),
+        ("id,mass\n1,9.9,ok\n2,10.2,ok\n", 'unnamed="last"', {"unnamed": "last"}, 1),
+        ("mass,n\n1,9.9,7\n2,10.2,4\n", 'unnamed="first"', {"unnamed": "first"}, 9.9),
+        ("a,b\n<0.01,<0.01\n2.5,1\n3.5,7\n", r"set_aside=\[2\]", {"set_aside": [2]}, 2.5),
         ("0,1,2\n5,3,9\n2,8,1\n", "header_row=1", {"header_row": 1}, 5),
         ("0,1,2\n5,3,9\n2,8,1\n", "header_row=0", {"header_row": 0}, 0),
     ],
@@ -137,13 +166,73 @@ def test_unusual_names(text, names):
 
 
 def test_rows_left_out_below_the_names_are_listed():
-    table = read_table(f"Oven 3\n{HEAD}\n,g,1,pH\n{BODY}Mean,1,2,3\n".encode())
+    table = read_table(f"Oven 3\n{HEAD}\n,g,1,pH\n{BODY}Mean,308,31,7.2\n".encode())
     assert table.attrs["left out"] == ["3 (g)", "8 (Mean)"]
+    assert table.attrs["set aside"] == {3: "units", 8: "the mean of the other rows"}
 
 
-def test_a_name_that_looks_like_a_summary_is_kept_amid_the_rows_or_if_it_repeats():
-    assert len(read_table(b"load,T\nmin,3.5\nmax,7.5\nmin,3.1\nmax,7.2\n")) == 4
-    assert read_table(TEXT.replace("B,", "Max,").encode())["lot"].tolist() == ["A", "Max", "C", "D"]
+@pytest.mark.parametrize("word", ["Max", "SD", "Total"])
+@pytest.mark.parametrize("lot", "ABD")
+def test_a_word_does_not_make_a_summary(word, lot):
+    assert word in read_table(TEXT.replace(f"{lot},", f"{word},").encode())["lot"].tolist()
+
+
+@pytest.mark.parametrize("columns", [1, 2, 6])
+def test_an_ordinary_last_row_is_almost_never_taken_for_a_summary(columns):
+    random = np.random.default_rng(columns)
+    for _ in range(40):
+        rows = random.normal(7, 0.3, (random.integers(5, 40), columns)).round(random.integers(3))
+        rows[-1] *= random.random() < 0.7  # or else a dead logger's zeros
+        table = pd.DataFrame(rows).add_prefix("x")
+        assert len(read_table(table.to_csv(index=False).encode())) == len(table)
+
+
+def test_any_row_can_be_set_aside_or_brought_back():
+    data = f"{HEAD}\nUpper limit,2000,99,8\n{BODY}".encode()
+    for rows in ["Upper limit"], [2], "Upper limit":
+        pd.testing.assert_frame_equal(read_table(data, set_aside=rows), CLEAN)
+    assert len(read_table(SAME["totals"].encode(), keep=["Total"])) == 5
+    assert read_table(CLEAN, set_aside=["B", 4]).index.tolist() == [0, 2]
+    with pytest.raises(ValueError, match="No row .* 'Upper'"):
+        read_table(data, set_aside=["Upper"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Masse\n10,5\n12,25\n9,1\n", {"Masse": [10.5, 12.25, 9.1]}),
+        ("x,y\n10,5\n12,25\n9,1\n", {"x": [10, 12, 9], "y": [5, 25, 1]}),
+        (
+            'n,by,x\n5,Ann,1\n2,",7\n9,",3\n',
+            {"n": [5, 2, 9], "by": ["Ann", '"', '"'], "x": [1, 7, 3]},
+        ),
+        ('n,by\n5,"Ann\nand Bo"\n2,Cy\n', {"n": [5, 2], "by": ["Ann\nand Bo", "Cy"]}),
+        ("zip,x\n01234,1\nNA,7\n00501,3\n", {"zip": ["01234", "NA", "00501"], "x": [1, 7, 3]}),
+        ("a\tb\n1.234\t5\n2.500\t9\n", {"a": [1.234, 2.5], "b": [5, 9]}),
+    ],
+)
+def test_small_files(text, expected):
+    assert read_table(text.encode()).to_dict("list") == expected
+
+
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_what_first_appears_far_down_a_file_is_read_as_it_would_be_at_the_top(delimiter):
+    top = "a;b\n" + "7;3\n12;5\n" * 400
+    table = read_table((top + "1,5;(2)\nNA;NA\n1;1\n").replace(";", delimiter).encode())
+    np.testing.assert_array_equal(table.iloc[-3:], [[1.5, -2], [np.nan, np.nan], [1, 1]])
+    for last, message in ("1.234;1", "decimal mark"), ("1;x", "'x' in row 802"), ("1;2;3", "802"):
+        with pytest.raises(ValueError, match=message):
+            read_table((top + last).replace(";", delimiter).encode())
+
+
+def test_a_second_table_follows_the_first_ones_decimal_mark():
+    first = ("a\tb\n" + "".join(f"{900 + n * n}\t{n % 4},5\n" for n in range(20))).encode()
+    assert rank_rows(first, b"a\tb\n1.234\t2\n987\t1\n")["a"].max() == 1234
+
+
+def test_a_misspelt_text_column_is_refused():
+    with pytest.raises(ValueError, match=r"text= names \['Lot'\].*'lot'"):
+        read_table(TEXT.encode(), text=["Lot"])
 
 
 def test_an_array_gets_column_names():
@@ -160,6 +249,7 @@ def workbook(**sheets):
     book = openpyxl.Workbook()
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
         for row in rows:
             sheet.append(row)
     book.save(file := io.BytesIO())
@@ -170,9 +260,16 @@ def test_workbooks(tmp_path):
     rows = [["Oven 3"], [], *([None, *row] for row in [list(CLEAN), *CLEAN.values.tolist()])]
     (tmp_path / "a.XLSX").write_bytes(workbook(notes=[["Read me"]], data=rows))
     pd.testing.assert_frame_equal(read_table(tmp_path / "a.XLSX"), CLEAN)
-    with pytest.raises(ValueError, match=r"sheet= one of \['a', 'b'\]"):
+    with pytest.raises(ValueError, match=r'(?s)sheet="a".*sheet="b"'):
         read_table(workbook(a=rows, b=rows))
     pd.testing.assert_frame_equal(read_table(workbook(a=rows, b=rows), sheet="b"), CLEAN)
+    pd.testing.assert_frame_equal(read_table(workbook(a=rows, hidden=rows[:-1])), CLEAN)
+
+
+def test_a_workbooks_numbers_are_not_read_again():
+    rows = [["a", "b"], [1.25, 7.5], [2.75, "7,1"], [3.12, 6.25], [1.234, 0.1 + 0.7]]
+    expected = {"a": [1.25, 2.75, 3.12, 1.234], "b": [7.5, 7.1, 6.25, 0.1 + 0.7]}
+    assert read_table(workbook(data=rows)).to_dict("list") == expected
 
 
 def test_a_data_frames_text_is_read_again_and_the_original_is_kept():
@@ -186,14 +283,14 @@ def test_a_data_frames_text_is_read_again_and_the_original_is_kept():
     [
         (b"", "empty"),
         (HEAD.encode(), "no rows"),
-        (TEXT.replace("B,", '"B,').encode(), "Row 3 opens a quote"),
+        (TEXT.replace("B,", '"B').encode(), "stray quote"),
         (TEXT.replace("6.5", "6,5").encode(), "Row 3 has more cells"),
         (GERMAN.replace(";", ",").encode(), "Row 2 has more cells"),
         (GERMAN.replace("6,5", "6.5").encode(), "one decimal mark"),
         (TEXT.replace("6.5", "6.5%").encode(), "'6.5%' in row 3"),
         (f"{HEAD}\nZ,OVER,OVER,7.5\n{BODY}".encode(), "'OVER' in row 2"),
         (b"PK\x03\x04 broken", "cannot be opened"),
-        (bytes(range(128, 256)) * 9 + b"\x81", "not text"),
+        (bytes(range(256)) * 9, "not text"),
     ],
 )
 def test_a_broken_file_names_its_fault(data, message):

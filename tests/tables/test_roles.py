@@ -30,17 +30,35 @@ def test_an_occasional_remark_does_not_name_the_rows():
     )
 
 
-def test_the_lab_names_the_rows_that_it_left_out():
-    data = (LOG.assign(lot="A").iloc[:, ::-1].to_csv(index=False) + "Mean,7,80,60,5\n").encode()
-    assert "22 (Mean)" in labs.table(data).notes
+@pytest.mark.parametrize(
+    "name, role",
+    [
+        ("Patient No", "identifier"),
+        ("USERID", "identifier"),
+        ("DEVICEID", "identifier"),
+        ("t (s)", "clock"),
+        ("T (K)", "measurement"),
+        ("lactic acid", "measurement"),
+        ("tail NO", "measurement"),
+    ],
+)
+def test_sorted_whole_numbers_go_by_their_name(name, role):
+    assert column_roles(pd.DataFrame({name: 270 + np.arange(20) ** 2})) == {name: role}
 
 
-@pytest.mark.parametrize("separator", [" ", "|"])
-def test_columns_that_ran_together_name_the_remedy(separator):
-    data = LOG.iloc[:, 1:3].set_axis(["a", "b"], axis=1).to_csv(index=False, sep=separator).encode()
+@pytest.mark.parametrize("index", [range(101, 121), np.arange(101, 121)])
+def test_an_index_of_ids_names_the_rows(index):
+    table = LOG[["cure time"]].set_axis(index)
+    table.loc[107] = 500
+    lab = labs.table(table)
+    assert lab.results["row"].iloc[0] == 107 and b"\r\n107,500" in lab.csv()
+
+
+def test_columns_that_ran_together_name_the_remedy():
+    data = LOG.iloc[:, 1:3].set_axis(["a", "b"], axis=1).to_csv(index=False, sep="~").encode()
     with pytest.raises(ValueError, match="delimiter="):
         labs.table(data)
-    assert labs.table(data, delimiter=separator).ranking.columns == ["a", "b"]
+    assert labs.table(data, delimiter="~").ranking.columns == ["a", "b"]
 
 
 def test_a_table_on_its_side_is_refused():
