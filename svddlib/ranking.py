@@ -42,7 +42,8 @@ def rank_rows(
         The rows to rank against those of `table`.
     rate : float, optional
         The share of normal rows to flag. The default is 1%, or the least that a small table
-        allows, which is 1/(N + 1). Gross faults are flagged on top of this share.
+        allows, which is 1/(N + 1). Gross faults are flagged on top of this share, if
+        `standardise` is on.
     columns : list of str, optional
         By default the measurements: not text, dates, identifiers, clocks or labels.
     nu, sigma, standardise

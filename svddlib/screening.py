@@ -47,6 +47,9 @@ class WithinTable:
     def _score(self) -> None:
         scores = self.model.anomaly_score(self.X)
         scores[self._fitted] = self.model.own_scores()
+        if self.model.standardise:  # a gross fault comes first, whatever the width makes of it
+            floor = scores[~self.gross].max()
+            scores[self.gross] = np.maximum(scores[self.gross], floor + 1e-9 * (abs(floor) + 1))
         self.scores = scores
 
 

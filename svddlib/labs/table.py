@@ -69,7 +69,7 @@ class Table(Lab):
         self._prepare(sources, columns, True, NU, SIGMA)
         rate = self.ranking.default_rate if rate is None else rate
         self.ranking.scores(rate)  # refuses a rate that this table cannot give
-        self._tried, self._picked_values = sources, widgets.HTML(_dom_classes=["svdd-readout"])
+        self._tried, self._picked_values = sources, widgets.HTML(_dom_classes=["svdd-picked"])
         super().__init__(
             upload=Upload(description="Open a table", **FILES),
             second=Upload(description="Score a second", **FILES),
@@ -147,7 +147,8 @@ class Table(Lab):
             "sigma": SIGMA,
             "standardise": True,
         }
-        moved = {name: self[name] for name in defaults if self[name] != defaults[name]}
+        now = {name: _typed(self[name]) for name in defaults}
+        moved = {name: now[name] for name in defaults if now[name] != _typed(defaults[name])}
         first, last = self.sources[0], self.sources[-1]
         if last.options != first.options:  # read apart, so the first cannot lend its decimal mark
             last = last.given(decimal=self.table.mark)
@@ -187,7 +188,8 @@ class Table(Lab):
         finally:
             self._show_choices(question)
         tuning.refit(self.sliders, self.fitted_rows)
-        rate = self.ranking.default_rate if self["rate"] == old.default_rate else self["rate"]
+        untouched = _typed(self["rate"]) == _typed(old.default_rate)
+        rate = self.ranking.default_rate if untouched else self["rate"]
         least = self.ranking.least_rate
         set_span(self.sliders["rate"], max(rate, least), least, max(HIGHEST_RATE, rate))
         self.rebuild()
@@ -248,6 +250,7 @@ class Table(Lab):
         controls["columns"].options = list(dict.fromkeys(usable + chosen))
         controls["columns"].value = chosen
         controls["upload"].value = controls["second"].value = ()
+        self._picked_values.value = ""
         controls["path"].value = ""  # so that the same path can be typed again
         controls["aside"].value = ", ".join(map(str, self.table.aside))
         encoding = self._tried[self._reading].options.get("encoding")
@@ -259,3 +262,8 @@ class Table(Lab):
         controls["answer"].layout.display = None if question else "none"
         on_disk = any(isinstance(source.data, Path) for source in self._tried)
         controls["reload"].layout.display = None if on_disk else "none"
+
+
+def _typed(value: Any) -> Any:
+    """A logarithmic slider turns a typed 0.2 into 0.20000000000000004. This turns it back."""
+    return float(f"{value:.12g}") if isinstance(value, float) else value

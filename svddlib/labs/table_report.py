@@ -93,6 +93,8 @@ class Report:
         for part, fate in {reference: "not fitted", rows: "not scored, but exported"}.items():
             if gaps := np.sum(~part.complete):
                 notes.append(f"Rows with an empty cell: {gaps:,}, {fate}.")
+        if ranking.screen.gross.any() or rows is not reference:
+            notes.append("A row beyond the view is drawn at its edge.")
         if len(rows.X) > DRAWN:
             notes.append(f"All {len(rows.X):,} rows are scored, and a sample is drawn.")
         return notes

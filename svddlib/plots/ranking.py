@@ -38,13 +38,17 @@ class View:
             normal, X = project(normal), project(X)
             middle, reach = np.zeros(2), FARTHEST * np.maximum(normal.std(axis=0), 1)
         low, high = normal.min(axis=0), normal.max(axis=0)
-        self.places = X.clip(np.minimum(middle - reach, low), np.maximum(middle + reach, high))
-        self.corners = np.vstack([low, high, self.places.min(axis=0), self.places.max(axis=0)])
+        near = np.all(
+            (np.minimum(middle - reach, low) <= X) & (X <= np.maximum(middle + reach, high)), axis=1
+        )
+        self.places, self.shown = X, np.vstack([low, high, X[near]])
 
     def set_up(self, ax: Axes) -> None:
-        ax.update_datalim(self.corners)
+        ax.update_datalim(self.shown)
         ax.margins(0.12)
         ax.autoscale_view()
+        low, high = ax.viewLim.expanded(0.97, 0.95).get_points()
+        self.places = self.places.clip(low, high)
         ax.locator_params(nbins=5)
         ax.spines[:].set_visible(True)
         if len(self.names) > 2:

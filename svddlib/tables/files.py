@@ -23,7 +23,7 @@ Grid = Callable[..., pd.DataFrame]
 
 MOST_BYTES = 250_000_000
 TOP = 300  # rows that are looked at to find the separator and the column names
-MISSING_AS_TYPED = [form(word) for word in MISSING for form in (str.lower, str.upper, str.title)]
+MISSING_AS_TYPED = ["NaN", *MISSING, *map(str.upper, MISSING), *map(str.title, MISSING)]
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8 with a BOM",

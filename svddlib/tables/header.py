@@ -80,7 +80,7 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 def mistyped(cells: pd.Series) -> bool:
     """Whether these cells are all readings, such as <0.01 or 1.5x, and not names or units."""
-    return all(MISTYPED.match(str(cell).strip()) for cell in cells.dropna())
+    return all(MISTYPED.match(str(cell).strip()) for cell in cells if not is_missing(cell))
 
 
 def _is_scale(rows: pd.DataFrame) -> bool:

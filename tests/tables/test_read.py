@@ -208,6 +208,7 @@ def test_any_row_can_be_set_aside_or_brought_back():
         ),
         ('n,by\n5,"Ann\nand Bo"\n2,Cy\n', {"n": [5, 2], "by": ["Ann\nand Bo", "Cy"]}),
         ("zip,x\n01234,1\nNA,7\n00501,3\n", {"zip": ["01234", "NA", "00501"], "x": [1, 7, 3]}),
+        ("a\nnAn\n1.5\n2.5\n", {"a": pytest.approx([np.nan, 1.5, 2.5], nan_ok=True)}),
         ("a\tb\n1.234\t5\n2.500\t9\n", {"a": [1.234, 2.5], "b": [5, 9]}),
     ],
 )
