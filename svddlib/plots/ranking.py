@@ -39,7 +39,7 @@ class View:
             middle, reach = np.zeros(2), FARTHEST * np.maximum(normal.std(axis=0), 1)
         low, high = normal.min(axis=0), normal.max(axis=0)
         near = np.all(
-            (np.minimum(middle - reach, low) <= X) & (X <= np.maximum(middle + reach, high)), axis=1
+            X.clip(np.minimum(middle - reach, low), np.maximum(middle + reach, high)) == X, 1
         )
         self.places, self.shown = X, np.vstack([low, high, X[near]])
 

@@ -3,7 +3,6 @@
 import io
 import zipfile
 from collections.abc import Callable
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +62,7 @@ def check_bytes(size: int) -> None:
 def text_grid(data: bytes, encoding: str | None, delimiter: str | None) -> tuple[Grid, str]:
     """The cells of a CSV or TSV file, and its separator."""
     # Among thousands of numbers, the few lines that tell the encoding would be drowned out.
-    telling = b"\n".join(filterfalse(bytes.isascii, data.splitlines()))
+    telling = b"\n".join(line for line in data.splitlines() if not line.isascii())
     encoding = encoding or chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
     try:
         text = io.TextIOWrapper(io.BytesIO(data), str(encoding)).read()
