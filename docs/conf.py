@@ -22,7 +22,7 @@ autodoc_default_options = {
     "members": True,
     "inherited-members": "BaseEstimator,OutlierMixin",
     # scikit-learn's routing methods, and the solver's own helpers
-    "exclude-members": "get_metadata_routing,set_fit_request,Kernel,squared_norms,gamma_for",
+    "exclude-members": "get_metadata_routing,set_fit_request,gamma_for,laplacian_gamma",
 }
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"

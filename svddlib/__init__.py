@@ -26,4 +26,6 @@ _ON_FIRST_USE = {"rank_rows": ".ranking", "read_table": ".tables"}  # they load 
 def __getattr__(name: str) -> Any:
     if name in _ON_FIRST_USE:
         return getattr(import_module(_ON_FIRST_USE[name], __name__), name)
+    if name in ("datasets", "labs", "plots", "tables"):
+        return import_module(f".{name}", __name__)
     raise AttributeError(f"module 'svddlib' has no attribute {name!r}")

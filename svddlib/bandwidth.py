@@ -13,6 +13,7 @@ from .parallel import one_blas_thread
 EXACT = 1000  # above this many distinct rows, the rules look at a sample
 SAMPLE = 400
 TENTH = 0.1 + 1e-9  # a little over, so that rounding does not decide whether 10 rows of 100 are one
+HALF = [0.5 - 1e-12, 0.5 + 1e-12]  # the two middle pairs, when their number is even
 REACH = 1.5  # the γ‖x − x′‖² up to which two rows count as neighbours: K is then 0.22 or more
 
 
@@ -47,8 +48,7 @@ def median_gamma(X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
     pairs = _Pairs(*_distinct(X, sample_weight))
     if not pairs.distance2.any():
         return 1.0
-    halves = [0.5 - 1e-12, 0.5 + 1e-12]  # the two middle pairs, when their number is even
-    sigma = _quantile(np.sqrt(pairs.distance2), halves, pairs.share).mean()
+    sigma = _quantile(np.sqrt(pairs.distance2), HALF, pairs.share).mean()
     return float(1 / (2 * sigma**2))
 
 
@@ -76,6 +76,12 @@ def gamma_for(rows: Array, weight: Array) -> float:
         return gamma
     radius2 = _quantile(distance2, TENTH, pairs.weight)  # within which each row finds a tenth
     return float(1 / _quantile(radius2, 1 - TENTH, pairs.weight))
+
+
+def laplacian_gamma(rows: Array, weight: Array) -> float:
+    """One over the median of Σ|xⱼ − x′ⱼ|, for rows that are already checked and distinct."""
+    pairs = _Pairs(rows, weight, "cityblock")
+    return float(1 / _quantile(pairs.distance2, HALF, pairs.share).mean()) if len(rows) > 1 else 1.0
 
 
 def _peak(gammas: Array, variances: Array) -> float:
@@ -115,7 +121,7 @@ def _curve(pairs: "_Pairs") -> tuple[Array, Array]:
 class _Pairs:
     """The squared distance of each pair of unequal rows, and its share of the N² entries of K."""
 
-    def __init__(self, rows: Array, weight: Array) -> None:
+    def __init__(self, rows: Array, weight: Array, metric: str = "sqeuclidean") -> None:
         shifted, weight = rows - rows[0], weight / weight.sum()
         self.column_variance = np.mean(weight @ (shifted - weight @ shifted) ** 2)
         unequal = 1 - weight @ weight
@@ -128,5 +134,5 @@ class _Pairs:
             picks, counts = np.unique(picks, return_counts=True)
             rows, weight = rows[picks], counts / SAMPLE
         share = np.outer(weight, weight)[~np.tri(len(rows), dtype=bool)]
-        self.weight, self.distance2 = weight, pdist(rows, "sqeuclidean")
+        self.weight, self.distance2 = weight, pdist(rows, metric)
         self.share = share * unequal / (share.sum() or 1)

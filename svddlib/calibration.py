@@ -16,11 +16,10 @@ from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, proces
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
-from .bandwidth import default_gamma
+from .arrays import Array, Mask
 from .estimators import OneClassModel
 from .folds import Splits, make_splits
-from .inputs import BadCell, check_size, checked_rows, positive
-from .kernels import Array, Mask
+from .inputs import BadCell, check_size, checked_rows, positive, refuse_sparse
 from .progress import progress
 from .scores import relative_score
 from .whitened import WhitenedSVDD, gross_rows
@@ -158,6 +157,7 @@ class CalibratedDetector(OutlierMixin, MetaEstimatorMixin, BaseEstimator):
         model = self._model()
         if get_config()["enable_metadata_routing"]:
             fit_params = process_routing(self, "fit", groups=groups, **fit_params).estimator.fit
+        refuse_sparse(X)
         check_size(X)
         raw = isinstance(model, WhitenedSVDD)
         gross = gross_rows(checked_rows(X)) if raw else np.zeros(len(X), dtype=bool)
@@ -264,14 +264,9 @@ def cross_fit(
     """One fitted copy of the model for each fold, and every held-out row's score."""
     if any(name.endswith("sample_weight") for name in fit_params):
         raise ValueError("Held-out scores take no sample_weight. Repeat or drop the rows instead.")
-    model = clone(model)
     if isinstance(model, OneClassModel):
-        model._check_choices()
-        model.set_params(C=None, nu=model._price(len(X))[1])
         # Folds share one width, to share one scale. A single split must not see its held-out rows.
-        unset = model.kernel == "rbf" and model.sigma is None and model.gamma is None
-        if unset and len(splits) > 1:
-            model.set_params(gamma=default_gamma(X))
+        model = model.for_parts_of(X, same_width=len(splits) > 1)
     folds = Parallel(n_jobs)(
         delayed(_fit_fold)(model, X, train, test, fit_params)
         for train, test in progress(splits, "folds")

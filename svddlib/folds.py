@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupKFold, KFold, check_cv
 
-from .dual import Rows
-from .kernels import Array
+from .arrays import Array, Rows
+from .inputs import refuse_sparse
 
 Splits = list[tuple[Rows, Rows]]
 
@@ -23,6 +23,7 @@ def make_splits(X: Any, cv: Any, groups: Any = None) -> tuple[Splits, str]:
     A number of folds gives "groups" if there are any, else "contiguous" blocks for rows in time
     order, and else "shuffled" folds. A splitter is used as "given".
     """
+    refuse_sparse(X)
     kind = "given"
     if isinstance(cv, Integral):
         cv, kind = _splitter(X, int(cv), groups)

@@ -6,7 +6,7 @@ out by degrees, but a typing error or a code such as −999 leaves an empty stre
 
 import numpy as np
 
-from .kernels import Array, Mask
+from .arrays import Array, Mask
 
 FEW = 0.05  # a larger group than this share of the rows may be a normal state, such as idling
 STRAY = 0.01  # a column is steady if no more than this share of its cells leave its usual value

@@ -1,15 +1,17 @@
 """Check what the caller passed, and say what to do when it cannot be used."""
 
+import re
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
-from .dual import Rows
-from .kernels import Array
+from .arrays import Array, Rows
 
 MOST_ROWS = {"auto": 1_000_000, "cvxopt": 5_000}  # cvxopt holds several N × N matrices
 MOST_COLUMNS = 20_000
@@ -57,25 +59,44 @@ def check_size(*tables: Any, solver: str = "auto") -> None:
 
 
 def checked_rows(
-    X: ArrayLike, model: BaseEstimator | None = None, reset: bool = False, name: str = "X"
+    X: ArrayLike,
+    model: BaseEstimator | None = None,
+    reset: bool = False,
+    name: str = "X",
+    sparse: bool = False,
 ) -> Array:
     """X as a table of finite float64. A `model` records (`reset`) or compares its columns."""
+    types = X.dtypes.items() if isinstance(X, pd.DataFrame) else [(name, getattr(X, "dtype", None))]
+    if dates := [str(column) for column, kind in types if getattr(kind, "kind", "") in ("m", "M")]:
+        raise ValueError(
+            f"{name} holds dates or times, in {', '.join(dates)}. They are not measurements: leave "
+            "them out, or make them the index."
+        )
+    if issparse(X):
+        refuse_sparse(X, unless=sparse)
+        X = cast(Any, X).toarray()
     options: dict[str, Any] = {"dtype": np.float64, "order": "C", "ensure_all_finite": False}
     try:
         if model is None:
             rows = check_array(X, **options)
         else:
             rows = validate_data(model, X, reset=reset, **options)
-    except ValueError as error:
-        if "could not convert" not in str(error):
+    except (ValueError, TypeError) as error:
+        if not re.search("could not convert|not '(datetime|Timestamp)", str(error)):
             raise
         raise ValueError(
-            f"{name} holds text ({error}). Leave out the text columns, or encode them as numbers."
+            f"{name} holds text or dates ({error}). Leave out such columns, or encode them."
         ) from None
     if not -LARGEST <= rows.min() <= rows.max() <= LARGEST:
         row, column = np.argwhere(~(np.abs(rows) <= LARGEST))[0]
         raise BadCell(name, rows[row, column], row, column)
     return rows
+
+
+def refuse_sparse(X: Any, unless: bool = False) -> None:
+    """For the parts of the library that need dense rows."""
+    if issparse(X) and not unless:
+        raise TypeError("X is a sparse matrix, which only SVDD and OCSVM take. Give X.toarray().")
 
 
 def checked_weights(sample_weight: ArrayLike | None, N: int) -> Array:

@@ -1,4 +1,4 @@
-"""The three kernels: arrays in, arrays out.
+"""Kernels: first as plain functions, and then as the objects that the solver works with.
 
 Each function takes two sets of rows and returns the matrix of K(a, b), with one row for each
 a and one column for each b.
@@ -6,19 +6,21 @@ a and one column for each b.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import comb
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .parallel import for_each
+from .arrays import Array, squared_norms
+from .blocks import LOWEST_EXPONENT, Against, blocked_sum, gaussian_against
 
-Array = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+__all__ = ["Array", "gaussian", "linear", "polynomial"]
 
-BLOCK = 2**17  # kernel values that `Kernel.weighted_sum` holds at once: they fit the CPU's cache
-FAR = 100  # up to γ‖a‖² = FAR, a Gaussian from matrix products is right to about 1e-13
+MOST_DIGITS = 250  # of a kernel value: sums of larger ones could pass 1e308
+CHECKED_ROWS = 500  # a kernel of the user's own is tested on this many rows at a time
+NEGATIVE = 1e-7  # an eigenvalue or an asymmetry beyond this share of the largest is not rounding
 
 
 def linear(A: ArrayLike, B: ArrayLike) -> Array:
@@ -26,9 +28,11 @@ def linear(A: ArrayLike, B: ArrayLike) -> Array:
     return np.asarray(A, dtype=float) @ np.asarray(B, dtype=float).T
 
 
-def polynomial(A: ArrayLike, B: ArrayLike, degree: int = 3, gamma: float = 1.0) -> Array:
-    """K(a, b) = (1 + λ a·b)^degree, with `gamma` as λ."""
-    return (1 + gamma * linear(A, B)) ** degree
+def polynomial(
+    A: ArrayLike, B: ArrayLike, degree: int = 3, gamma: float = 1.0, coef0: float = 1.0
+) -> Array:
+    """K(a, b) = (coef0 + λ a·b)^degree, with `gamma` as λ."""
+    return (coef0 + gamma * linear(A, B)) ** degree
 
 
 def gaussian(
@@ -46,92 +50,167 @@ def gaussian(
     return np.exp(-gamma * cdist(A, B, "sqeuclidean"))
 
 
-@dataclass(frozen=True)
 class Kernel:
-    """A kernel as the solver sees it: K(a, b) minus the constant K(0, 0).
+    """A kernel as the solver sees it: calling it gives K(a, b) − `constant`."""
 
-    Because Σα = 1, taking a constant from every entry changes neither α nor any distance in
-    feature space. It does save digits: a wide Gaussian has entries like 0.9999999999983, and
-    all that matters about them is how far they are from 1.
-    """
+    constant = 0.0  # K(0, 0), where taking that off saves digits
+    extended = False  # whether it can be computed with numpy's longer floats
 
-    name: str
-    gamma: float = 1.0
-    degree: int = 3
+    def __call__(self, A: Array, B: Array) -> Array:
+        raise NotImplementedError
 
-    @property
-    def constant(self) -> float:
-        """K(0, 0), the part that is left out."""
-        return 0.0 if self.name == "linear" else 1.0
+    def diagonal(self, A: Array) -> Array:
+        """The value for each row with itself, without building the whole matrix."""
+        parts = np.array_split(A, len(A) // 32 + 1)
+        return np.concatenate([self(part, part).diagonal() for part in parts])
+
+    def weighted_sum(self, A: Array, B: Array, alpha: Array) -> Array:
+        """Σₘ αₘ K(a, bₘ) for each row a."""
+        return blocked_sum(self._against, A, B, alpha)
+
+    def check_range(self, X: Array) -> None:
+        """Refuse rows on which the values would overflow."""
+
+    def check_definite(self, X: Array) -> None:
+        """Refuse a function that these rows show to be no kernel. Ours are kernels by proof."""
+
+    def _against(self, B: Array) -> Against:
+        return lambda A: self(A, B)
+
+
+class Linear(Kernel):
+    """K(a, b) = a·b."""
+
+    extended = True
+
+    def __call__(self, A: Array, B: Array) -> Array:
+        return A @ B.T
+
+    def diagonal(self, A: Array) -> Array:
+        return squared_norms(A)
+
+    def weighted_sum(self, A: Array, B: Array, alpha: Array) -> Array:
+        return A @ (alpha @ B)  # Σ αₘ a·bₘ = a·(Σ αₘbₘ)
+
+
+class Polynomial(Kernel):
+    """K(a, b) = (c + λ a·b)^degree."""
+
+    extended = True
+
+    def __init__(self, gamma: float, degree: int, coef0: float = 1.0) -> None:
+        self.gamma, self.degree, self.coef0, self.constant = gamma, degree, coef0, coef0**degree
 
     def __call__(self, A: Array, B: Array) -> Array:
         return self._against(B)(A)
 
     def diagonal(self, A: Array) -> Array:
-        """The value for each row with itself, without building the matrix."""
-        if self.name == "rbf":
-            return np.zeros(len(A))
-        norms = squared_norms(A)
-        return norms if self.name == "linear" else self._power(self.gamma * norms)
+        return self._power(self.gamma * squared_norms(A))
 
-    def weighted_sum(self, A: Array, B: Array, alpha: Array) -> Array:
-        """Σₘ αₘ K(a, bₘ) for each row a, in memory that does not grow with len(A) × len(B)."""
-        if self.name == "linear":
-            return A @ (alpha @ B)
-        # exp is twice as quick as expm1. Where γ‖b‖² is not small, the exponent has already
-        # lost the digits that expm1 would save, so the 1 can be taken off once, from the sum.
-        reach = np.minimum(self.gamma * squared_norms(B), 1)
-        whole = self.name == "rbf" and bool(np.abs(alpha) @ (reach - 0.25) > 0)
-        total = np.full(len(A), -alpha.sum() if whole else 0, dtype=A.dtype)
-        width = min(max(len(B), 1), 1024)
-        height = min(BLOCK // width, 4096)
-        parts = [
-            (self._against(B[n : n + width], whole), alpha[n : n + width])
-            for n in range(0, len(B), width)
-        ]
+    def check_range(self, X: Array) -> None:
+        largest = max(self.coef0, 1) + self.gamma * X.shape[1] * np.max(X * X)
+        if (digits := self.degree * np.log10(largest)) > MOST_DIGITS:
+            raise ValueError(
+                f"The polynomial kernel reaches about 1e{digits:.0f} on this data, and would "
+                "overflow. Standardise the columns (StandardScaler), or use a lower degree."
+            )
 
-        def add_up(n: int) -> None:
-            for kernel, weights in parts:
-                total[n : n + height] += np.dot(kernel(A[n : n + height]), weights)
-
-        for_each(add_up, range(0, len(A), height))
-        return total
-
-    def _against(self, B: Array, whole: bool = False) -> Callable[[Array], Array]:
-        """The function A ↦ K(A, B), with the work on B done once. `whole` keeps the constant."""
-        gamma = self.gamma
-        if self.name == "linear":
-            return lambda A: A @ B.T
-        if self.name == "poly":
-            scaled = np.ascontiguousarray(gamma * B.T)
-            return lambda A: self._power(A @ scaled)
-        # −γ‖a − b‖² = 2γ a·b − γ‖a‖² − γ‖b‖², which is one matrix product.
-        right = np.vstack([2 * gamma * B.T, -np.ones(len(B)), -gamma * squared_norms(B)])
-        far_b = right[-1].min(initial=0) < -FAR
-
-        def gaussian_values(A: Array) -> Array:
-            left = np.ones((len(A), len(right)))
-            left[:, :-2], left[:, -2] = A, gamma * squared_norms(A)
-            exponent = left @ right
-            # Many widths from the origin those three terms cancel, so subtract the rows instead.
-            far = np.flatnonzero(left[:, -2] > FAR)
-            if len(far):
-                exponent[far] = -gamma * cdist(A[far], B, "sqeuclidean")
-            if whole and (far_b or len(far)):
-                np.maximum(exponent, -4 * FAR, out=exponent)  # exp is slow where it underflows
-            return (np.exp if whole else np.expm1)(exponent, out=exponent)
-
-        return gaussian_values
+    def _against(self, B: Array) -> Against:
+        scaled = np.ascontiguousarray(self.gamma * B.T)
+        return lambda A: self._power(A @ scaled)
 
     def _power(self, z: Array) -> Array:
-        # (1 + z)^d − 1 = dz + … + z^d for z = λ a·b, by Horner's rule
-        K = z
-        for power in range(self.degree - 1, 0, -1):
-            K = np.add(K, float(comb(self.degree, power)), out=None if K is z else K)
+        # (c + z)^d − c^d = d c^(d−1) z + … + z^d, by Horner's rule
+        K, d = z, self.degree
+        for power in range(d - 1, 0, -1):
+            K = np.add(K, comb(d, power) * self.coef0 ** (d - power), out=None if K is z else K)
             K *= z
         return K
 
 
-def squared_norms(A: Array) -> Array:
-    """‖a‖² for each row a."""
-    return np.einsum("ij,ij->i", A, A)
+@dataclass(frozen=True)
+class Radial(Kernel):
+    """K(a, b) = exp(−γ·distance). K(x, x) = 1, so SVDD and the one-class SVM share one dual."""
+
+    gamma: float
+    constant = 1.0
+    metric = ""
+
+    def __call__(self, A: Array, B: Array) -> Array:
+        return np.expm1(self.logarithm(A, B))
+
+    def diagonal(self, A: Array) -> Array:
+        return np.zeros(len(A))
+
+    def logarithm(self, A: Array, B: Array) -> Array:
+        """log K(a, b)."""
+        return -self.gamma * cdist(A, B, self.metric)
+
+    def on_grid(self, xs: Array, ys: Array, B: Array, alpha: Array) -> Array:
+        """`weighted_sum` at every (x, y), with one row for each y."""
+        # K = exp(−γΔx²)·exp(−γΔy²), so the sum on a grid is one matrix product.
+        across, up = (
+            np.exp(np.maximum(self.logarithm(line[:, None], column[:, None]), LOWEST_EXPONENT / 2))
+            for line, column in zip((xs, ys), B.T, strict=True)
+        )
+        return (up * alpha) @ across.T - alpha.sum()
+
+
+class Laplacian(Radial):
+    """K(a, b) = exp(−γ Σ |aⱼ − bⱼ|)."""
+
+    metric = "cityblock"
+
+
+class Gaussian(Radial):
+    """K(a, b) = exp(−γ‖a − b‖²)."""
+
+    metric = "sqeuclidean"
+
+    def __call__(self, A: Array, B: Array) -> Array:
+        return self._against(B)(A)
+
+    def weighted_sum(self, A: Array, B: Array, alpha: Array) -> Array:
+        # exp is twice as quick as expm1. Unless γ‖b‖² is mostly below ¼, the exponent has already
+        # lost the digits that expm1 would save, so the 1 can be taken off once, from the sum.
+        if np.abs(alpha) @ (np.minimum(self.gamma * squared_norms(B), 1) - 1 / 4) <= 0:
+            return super().weighted_sum(A, B, alpha)
+        whole = partial(gaussian_against, gamma=self.gamma, exp=np.exp)
+        return blocked_sum(whole, A, B, alpha) - alpha.sum()
+
+    def _against(self, B: Array) -> Against:
+        return gaussian_against(B, self.gamma, np.expm1)
+
+
+@dataclass(frozen=True)
+class Custom(Kernel):
+    """The user's own function of two sets of rows."""
+
+    function: Callable[[Array, Array], ArrayLike]
+
+    def __call__(self, A: Array, B: Array) -> Array:
+        K = np.array(self.function(A, B), dtype=float)
+        if K.shape != (len(A), len(B)) or not np.isfinite(K).all():
+            raise ValueError(
+                "kernel(A, B) must give a finite number for every row of A with every row of B, "
+                f"in the shape {len(A), len(B)}. It gave the shape {K.shape}, with "
+                f"{np.sum(~np.isfinite(K))} values that are NaN or infinite."
+            )
+        return K
+
+    def check_definite(self, X: Array) -> None:
+        sample = X[:: len(X) // CHECKED_ROWS + 1]
+        K = self(sample, sample)
+        eigenvalues = np.linalg.eigvalsh(K)
+        lowest = min(eigenvalues[0], self.diagonal(X).min())
+        if max(-lowest, np.abs(K - K.T).max()) > NEGATIVE * np.abs(eigenvalues).max():
+            raise ValueError(
+                "The kernel is not symmetric and positive semi-definite on these rows (it has an "
+                f"eigenvalue of {lowest:.3g}), so it is no inner product, and the problem is not "
+                "convex. Use a true kernel: a distance, for example, is not one."
+            )
+
+
+def precomputed(K: Array) -> Custom:
+    """The kernel whose rows are the numbers 0, 1, 2, …, and whose values are looked up in K."""
+    return Custom(lambda A, B: K[np.ix_(A[:, 0].astype(int), B[:, 0].astype(int))])

@@ -36,7 +36,8 @@ def one_blas_thread() -> Iterator[None]:
             # too. Go by the largest pool: cvxopt brings a BLAS that only ever has one thread.
             allowed = [pool.num_threads for pool in _blas().lib_controllers]
             _cores = min(_cpu_count(), max(allowed, default=_cpu_count()))
-            _limit.enter_context(_blas().limit(limits=1))
+            # Entered with `with`, the limit would be this thread's, and no other could lift it.
+            _limit.callback(_blas().limit(limits=1).restore_original_limits)
         _users += 1
     try:
         yield

@@ -8,13 +8,13 @@ import warnings
 
 import numpy as np
 
+from .arrays import Array, Mask
 from .calibration import (
     CalibratedDetector,
     GrossFaultWarning,
     alarms_allowed,
     calibrated_threshold,
 )
-from .kernels import Array, Mask
 from .whitened import MOST_GROSS, NU, SIGMA, WhitenedSVDD, gross_rows
 
 TRIM = 0.25  # a table may hold this share of faults, and none of them should be fitted

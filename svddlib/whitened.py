@@ -9,11 +9,10 @@ from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from .dual import Rows
+from .arrays import Array, Mask, Rows, squared_norms
 from .estimators import SVDD
 from .gaps import FEW, beyond_gap
 from .inputs import check_size, checked_rows
-from .kernels import Array, Mask, squared_norms
 from .scores import log_sum_exp, relative_score
 from .whitening import Whitening, sample
 

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.sparse import eye_array
 from scipy.spatial.distance import cdist
 
-from .dual import Rows
+from .arrays import Array, Mask, Rows, squared_norms
 from .gaps import steady, wild_cells
-from .kernels import Array, Mask, squared_norms
 
 RARE = 4  # no ordinary cell lies more than this many units from its column's median
 LARGEST = 1e5  # a cell counts as this far out at most, so that rounding spares the rest of its row

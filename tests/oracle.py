@@ -16,11 +16,15 @@ def gram(model, X):
     X = np.asarray(X, dtype=np.longdouble)
     if model.kernel == "rbf":
         return np.expm1(-model.gamma_ * ((X[:, None] - X) ** 2).sum(axis=2))
+    if model.kernel == "laplacian":
+        return np.expm1(-model.gamma_ * np.abs(X[:, None] - X).sum(axis=2))
+    if callable(model.kernel):
+        return model.kernel(X, X)
     if model.kernel == "linear":
         X = X - X[0] if hasattr(model, "radius2_") else X
         return X @ X.T
-    z = model.gamma_ * (X @ X.T)
-    return z * sum((1 + z) ** k for k in range(model.degree))
+    z, c = model.gamma_ * (X @ X.T), model.coef0
+    return z * sum((c + z) ** k * c ** (model.degree - 1 - k) for k in range(model.degree))
 
 
 def assert_optimal(model, X, weight=None, negatives=None):
@@ -39,11 +43,11 @@ def assert_optimal(model, X, weight=None, negatives=None):
     assert abs(signed.sum() - 1) <= 1e-11 * np.abs(signed).sum()
     signed /= signed.sum()
     K = gram(model, np.concatenate([X, Z]))
-    sphere = hasattr(model, "radius2_") or model.kernel == "rbf"
+    sphere = hasattr(model, "radius2_") or model.kernel in ("rbf", "laplacian")
     p = K.diagonal() * sphere
     score = p - 2 * K @ signed
     norm2 = signed @ K @ signed
-    dual = signed @ p - norm2 - (model.kernel == "poly" and not sphere)
+    dual = signed @ p - norm2 - (model.kernel == "poly" and not sphere) * model.coef0**model.degree
     # The primal cost is piecewise linear in the threshold, so its least value is at a score.
     over = score[:, None] - score
     slack = bound @ np.maximum(over[: len(X)], 0) + model.C_ * np.maximum(-over[len(X) :], 0).sum(0)

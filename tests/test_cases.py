@@ -98,6 +98,8 @@ def test_repeats_shifts_and_units_keep_the_default_scores(change, N):
 
 @pytest.mark.parametrize("Model", [SVDD, OCSVM])
 def test_a_cubic_kernel_on_large_values(Model):
+    if Model is OCSVM and np.finfo(np.longdouble).eps == np.finfo(float).eps:
+        pytest.skip("needs floats of more than 64 bits; test_solver.py tries the refusal")
     assert_optimal(Model(kernel="poly").fit(g(40) * 1000), g(40) * 1000)
 
 

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -122,7 +123,15 @@ def test_gross_outliers_do_not_blur_the_other_rows():
         (SVDD(nu=5), X, "at most 1"),
         (SVDD(nu=0), X, "nu must be a finite number above 0"),
         (SVDD(C=np.nan), X, "C must be a finite number"),
-        (SVDD(gamma="scale"), X, "gamma must be a finite number"),
+        (SVDD(gamma="Scale"), X, 'gamma, if not "scale" or "auto", must be a finite number'),
+        (SVDD(kernel="poly", coef0=-1), X, "not positive semi-definite"),
+        (SVDD(kernel="precomputed"), X @ X.T, "needs K.x, x. for each new row.*function"),
+        (OCSVM(kernel="precomputed"), X, "square matrix"),
+        (OCSVM(kernel="precomputed"), -X @ X.T, "not symmetric and positive semi-definite"),
+        (SVDD(kernel=lambda A, B: np.tanh(A @ B.T)), X, "not symmetric and positive semi-definite"),
+        (SVDD(kernel=lambda A, B: (A @ B.T).sum()), X, "for every row of A"),
+        (SVDD(), pd.DataFrame({"x": [1.5], "day": pd.Timestamp(0)}), "dates or times, in day"),
+        (SVDD(), pd.DataFrame({"x": [1.5], "day": pd.Timestamp(0).date()}), "text or dates"),
         (SVDD(sigma=1e-200), X, "out of range"),
         (SVDD(kernel="gauss"), X, 'kernel must be "rbf"'),
         (SVDD(solver="smo"), X, 'solver must be "auto"'),
@@ -164,6 +173,10 @@ def test_scoring_refuses_the_wrong_number_of_columns():
 def test_importing_the_library_loads_no_graphics():
     code = "import sys, svddlib; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_labs_load_when_asked_for():
+    subprocess.run([sys.executable, "-c", "import svddlib; svddlib.labs.explorer"], check=True)
 
 
 def test_a_weight_and_a_repeat_give_the_same_model_to_the_last_digit():

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import pairwise
 
 from svddlib import kernels
-from svddlib.kernels import Kernel
+from svddlib.kernels import Gaussian, Laplacian, Linear, Polynomial
 
 A, B = np.random.default_rng(0).normal(size=(2, 1500, 3))
 
@@ -11,25 +11,36 @@ A, B = np.random.default_rng(0).normal(size=(2, 1500, 3))
 @pytest.mark.parametrize(
     ("kernel", "plain", "expected"),
     [
-        (Kernel("linear"), kernels.linear(A, B), pairwise.linear_kernel(A, B)),
-        (Kernel("rbf", 2), kernels.gaussian(A, B, sigma=0.5), pairwise.rbf_kernel(A, B, 2)),
-        (Kernel("rbf", 40), kernels.gaussian(A, B, gamma=40), pairwise.rbf_kernel(A, B, 40)),
-        (Kernel("poly", 2, 1), kernels.polynomial(A, B, 1, 2), 1 + 2 * A @ B.T),
-        (Kernel("poly", 0.3, 4), kernels.polynomial(A, B, 4, 0.3), (1 + 0.3 * A @ B.T) ** 4),
+        (Linear(), kernels.linear(A, B), pairwise.linear_kernel(A, B)),
+        (Gaussian(2), kernels.gaussian(A, B, sigma=0.5), pairwise.rbf_kernel(A, B, 2)),
+        (Gaussian(40), kernels.gaussian(A, B, gamma=40), pairwise.rbf_kernel(A, B, 40)),
+        (Polynomial(2, 1), kernels.polynomial(A, B, 1, 2), 1 + 2 * A @ B.T),
+        (Polynomial(0.3, 4), kernels.polynomial(A, B, 4, 0.3), (1 + 0.3 * A @ B.T) ** 4),
+        (
+            Polynomial(0.3, 3, 2.5),
+            kernels.polynomial(A, B, 3, 0.3, 2.5),
+            (2.5 + 0.3 * A @ B.T) ** 3,
+        ),
+        (
+            Laplacian(2),
+            np.exp(-2 * np.abs(A[:, None] - B).sum(2)),
+            pairwise.laplacian_kernel(A, B, 2),
+        ),
     ],
 )
 def test_every_form_of_a_kernel_agrees(kernel, plain, expected):
-    assert np.allclose(plain, expected, atol=1e-11)
-    assert np.allclose(kernel(A, B) + kernel.constant, expected, atol=1e-11)
-    np.testing.assert_allclose(kernel.diagonal(A), kernel(A, A).diagonal(), atol=1e-11)
+    np.testing.assert_allclose(plain, expected, rtol=1e-13, atol=1e-12)
+    np.testing.assert_allclose(kernel(A, B) + kernel.constant, expected, rtol=1e-13, atol=1e-12)
+    np.testing.assert_allclose(kernel.diagonal(A), kernel(A, A).diagonal(), 1e-13, atol=1e-12)
     alpha = B[:, 0]
-    np.testing.assert_allclose(kernel.weighted_sum(A, B, alpha), kernel(A, B) @ alpha, atol=1e-9)
+    found = kernel.weighted_sum(A, B, alpha)
+    np.testing.assert_allclose(found, kernel(A, B) @ alpha, rtol=1e-13, atol=1e-10)
 
 
 def test_a_gaussian_keeps_its_digits_when_wide_and_when_far_from_the_origin():
     pair = np.array([[0.0], [1.0]])
-    assert Kernel("rbf", 1e-30)(pair, pair)[0, 1] == pytest.approx(-1e-30, rel=1e-14, abs=0)
-    assert Kernel("rbf")(pair + 1e9, pair + 1e9)[0, 1] == pytest.approx(np.exp(-1) - 1, rel=1e-14)
+    assert Gaussian(1e-30)(pair, pair)[0, 1] == pytest.approx(-1e-30, rel=1e-14, abs=0)
+    assert Gaussian(1)(pair + 1e9, pair + 1e9)[0, 1] == pytest.approx(np.exp(-1) - 1, rel=1e-14)
 
 
 @pytest.mark.parametrize("width", [{}, {"sigma": 1, "gamma": 1}])
@@ -45,5 +56,5 @@ def test_gaussian_sums_keep_their_digits_at_every_width(gamma, outlier):
     rows[0] += outlier
     alpha = np.append(1e-9, np.full(199, 1 / 199))
     exact = np.expm1(-gamma * ((rows[:, None] - rows) ** 2).sum(axis=2)) @ alpha
-    found = Kernel("rbf", gamma).weighted_sum(rows, rows, alpha)
+    found = Gaussian(gamma).weighted_sum(rows, rows, alpha)
     np.testing.assert_allclose(found, exact, rtol=1e-14)

@@ -4,9 +4,10 @@ import pytest
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_info
 
-from svddlib import SVDD, SolverError, datasets, kernels, solver
+from svddlib import OCSVM, SVDD, SolverError, datasets, kernels, solver
+from svddlib.solver import LostInRounding, rounding, working_sets
 from tests import degenerate
-from tests.oracle import assert_optimal, g
+from tests.oracle import assert_optimal, g, gram
 
 X = datasets.two_clusters()
 
@@ -34,6 +35,39 @@ def test_cvxopt_gives_the_same_classes(seed):
     else:
         with pytest.raises((ValueError, SolverError)):
             ours.set_params(solver="cvxopt").fit(rows, **extra)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_cvxopt_unpolished_finds_the_same_optimum(seed):
+    random = np.random.default_rng(seed)
+    rows = random.standard_t(5, (random.integers(10, 90), random.integers(1, 6))) + 2
+    kernel, Model = ["rbf", "linear", "poly"][seed % 3], [SVDD, OCSVM][seed % 2]
+    model = Model(nu=random.uniform(0.02, 0.9), kernel=kernel, gamma=0.2).fit(rows)
+    K, N = gram(model, rows).astype(float), len(rows)
+    p = K.diagonal() * (Model is SVDD)
+    K += 2  # this changes no optimum, and makes the matrix positive semi-definite again
+    G, h = np.vstack([np.eye(N), -np.eye(N)]), np.append(np.full(N, model.C_), np.zeros(N))
+    parts = map(cvxopt.matrix, (2 * K, -p, G, h, np.ones((1, N)), 1.0))
+    options = {"show_progress": False, "abstol": 1e-11, "reltol": 1e-11}
+    theirs = np.ravel(cvxopt.solvers.qp(*parts, options=options)["x"])
+    ours, theirs = (alpha @ p - alpha @ K @ alpha for alpha in (model.alpha_, theirs))
+    assert ours == pytest.approx(theirs, rel=1e-8, abs=1e-9)
+
+
+def test_without_longer_floats_a_fit_that_needs_them_is_refused(monkeypatch):
+    monkeypatch.setattr(rounding, "LONG", np.float64)  # as on Windows and Apple silicon
+    with pytest.raises(LostInRounding, match="Standardise the columns"):
+        OCSVM(kernel="poly").fit(g(40) * 1000)
+    assert degenerate.outcome(13159) == "lost in rounding"
+    assert [degenerate.outcome(seed) for seed in range(50)].count("certified") >= 40
+
+
+def test_a_vanishing_w_is_seen_within_a_few_rounds(monkeypatch):
+    rounds, improve = [], solver.improve
+    monkeypatch.setattr(solver, "improve", lambda *given: rounds.append(improve(*given)))
+    with pytest.raises(ValueError, match="origin lies amid the data"):
+        OCSVM(nu=0.1, kernel="linear").fit(X - [1.0676, 0.6177])
+    assert len(rounds) <= 4
 
 
 @pytest.mark.parametrize("with_negatives", [False, True])
@@ -68,8 +102,10 @@ def test_more_rows_than_one_round_holds(model):
 
 
 def shrink_rounds(monkeypatch, most):
-    monkeypatch.setattr(solver, "NEW_ROWS", most * solver.NEW_ROWS // solver.MOST_ROWS)
-    monkeypatch.setattr(solver, "MOST_ROWS", most)
+    monkeypatch.setattr(
+        working_sets, "NEW_ROWS", most * working_sets.NEW_ROWS // working_sets.MOST_ROWS
+    )
+    monkeypatch.setattr(working_sets, "MOST_ROWS", most)
 
 
 def test_more_free_rows_than_one_round_holds(monkeypatch):

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import pytest
 
-from svddlib import SVDD, kernels, labs, solver
+from svddlib import SVDD, blocks, labs, solver
 from tests.oracle import g
 
 
@@ -23,7 +23,7 @@ def test_too_much_data_is_refused_before_it_is_copied(shape, method, message):
         SVDD(solver=method).fit(np.broadcast_to(np.int8(0), shape))
 
 
-@pytest.mark.parametrize(("module", "name"), [(solver, "improve"), (kernels, "squared_norms")])
+@pytest.mark.parametrize(("module", "name"), [(solver, "improve"), (blocks, "squared_norms")])
 def test_an_interrupted_fit_leaves_the_earlier_model(module, name, monkeypatch):
     model = SVDD().fit(g(50))
     before, calls, original = dict(vars(model)), iter(range(6)), getattr(module, name)

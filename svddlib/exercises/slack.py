@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Array, squared_norms
 from ..estimators import SVDD
-from ..kernels import Array, squared_norms
 from .checking import call, exercise, expect
 
 

@@ -53,20 +53,20 @@ class Explorer(Lab):
     def changed(self, name: str) -> None:
         tuning.link(self.sliders, name, len(self.X))
         if name == "kernel":
-            self.sliders["sigma"].disabled = self["kernel"] != "rbf"
+            self.sliders["sigma"].disabled = self["kernel"] != KERNELS["Gaussian"]
         elif name == "data":
             self.X = TOY_SETS[self["data"]]()
             self.rebuild()
 
     def draw(self, ax: Axes) -> list[str]:
         self.model = None
-        sigma = self["sigma"] if self["kernel"] == "rbf" else None
+        sigma = self["sigma"] if not self.sliders["sigma"].disabled else None
         self.model = model = SVDD(C=self["C"], kernel=self["kernel"], sigma=sigma).fit(self.X)
         plots.region(ax, model)
         plots.points(ax, self.X, model.kkt_class_)
         width = {"rbf": {"γ": model.gamma_}, "poly": {"λ": model.gamma_, "degree": model.degree}}
         return [
-            facts({"R²": model.radius2_} | width.get(model.kernel, {})),
+            facts({"R²": model.radius2_} | width.get(self["kernel"], {})),
             class_counts(model.kkt_class_),
             nu_property(model),
             *self.notes,

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .. import plots
+from ..arrays import squared_norms
 from ..datasets import twenty_points
-from ..kernels import squared_norms
 from ..live import Lab, class_counts, facts, slider
 from ..plots.layers import filled_circle
 from ..plots.slack import BEST, NEGATIVE, cost_axes, cost_line

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup, escape
 
+from ..arrays import Rows
 from ..calibration import GrossFaultWarning
-from ..dual import Rows
 from ..kernels import Array
 from ..live.readout import action, listing
 from ..plots.ranking import DRAWN

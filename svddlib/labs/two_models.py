@@ -93,7 +93,7 @@ class TwoModels(Lab):
 
     def _show(self, ax: Axes, model: OneClassModel) -> None:
         xs, ys = plots.grid(ax, 100)
-        score = plots.grid_scores(model, xs - self.origin[0], ys - self.origin[1])
+        score = model.grid_scores(xs - self.origin[0], ys - self.origin[1])
         plots.score_map(ax, score)
         plots.contour(ax, score)
         plots.points(ax, self.X, model.kkt_class_, scale=0.85)

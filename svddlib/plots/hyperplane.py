@@ -12,7 +12,7 @@ from ..kernels import Array
 from .canvas import Figure, figure
 from .layers import key, legend, line, plane, points
 from .palette import BLUE, BOUNDARY, DASHED, GREEN, INK, ORANGE, PURPLE, RED
-from .scores import classes, contour, grid, grid_scores, model_plane, on_grid, region, score_map
+from .scores import classes, contour, grid, model_plane, on_grid, region, score_map
 
 ORIGIN: dict[str, Any] = {"marker": "s", "ms": 7, "color": INK, "mec": "white", "zorder": 7}
 TIP: dict[str, Any] = {"marker": "*", "ms": 14, "color": PURPLE, "mec": INK, "mew": 0.8}
@@ -169,7 +169,7 @@ def both_models(X: Array, pairs: Mapping[str, tuple[OneClassModel, OneClassModel
         ax.set_title(title)
         ax.label_outer()
         region(ax, svm)
-        contour(ax, grid_scores(sphere, *grid(ax)), **BALL, zorder=4)
+        contour(ax, sphere.grid_scores(*grid(ax)), **BALL, zorder=4)
         points(ax, X, scale=0.65)
         points(ax, [0, 0], **ORIGIN)
     legend(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..kernels import Array, Mask
+from ..arrays import Array, Mask
 from .canvas import Figure, figure
 from .layers import key, legend, name_axes, plane, points
 from .palette import BLUE, BOUNDARY, FAINT, GREY, INK

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from ..dual import Rows
+from ..arrays import Rows
 from ..estimators import OneClassModel
 from ..kernels import Array
 from .canvas import Figure, figure

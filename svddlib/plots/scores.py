@@ -17,7 +17,7 @@ from PIL import Image
 
 from ..estimators import SVDD, OneClassModel
 from ..inputs import checked_rows
-from ..kernels import Array
+from ..kernels import Array, Radial
 from .canvas import Figure, figure
 from .layers import COLUMNS, legend, plane, points
 from .palette import BOUNDARY, SCORE
@@ -60,8 +60,7 @@ def model_plane(ax: Axes, X: Array, names: tuple[str, str] = COLUMNS) -> None:
 
 def region(ax: Axes, model: OneClassModel, shade: bool = True, **style: Any) -> None:
     """Draw the model's boundary, over a heat map of its score. Set the view first."""
-    xs, ys = grid(ax, 180 if model.kernel == "rbf" else 120)
-    score = grid_scores(model, xs, ys)
+    score = model.grid_scores(*grid(ax, 180 if isinstance(model.kernel_, Radial) else 120))
     if shade:
         score_map(ax, score)
     contour(ax, score, **style)
@@ -80,20 +79,6 @@ def mesh(xs: Array, ys: Array) -> Array:
 def on_grid(ax: Axes, function: Callable[[Array], Array], n: int = 120) -> Array:
     """A function of rows, at n × n points that span the view, with one row for each y."""
     return function(mesh(*grid(ax, n))).reshape(n, n)
-
-
-def grid_scores(model: OneClassModel, xs: Array, ys: Array) -> Array:
-    """The anomaly score at every (x, y), with one row for each y."""
-    if model.kernel != "rbf":
-        return model._anomaly_score(mesh(xs, ys)).reshape(len(ys), len(xs))
-    # exp(−γ‖x − xₙ‖²) = exp(−γΔx²)·exp(−γΔy²), so Σ αₙK(x, xₙ) on a grid is one matrix product.
-    across, up = (
-        np.exp(np.maximum(-(model.gamma_ or 0) * (values[:, None] - column) ** 2, -300))
-        for values, column in zip((xs, ys), model.support_vectors_.T, strict=True)
-    )
-    total = (up * model.dual_coef_) @ across.T
-    corner = model._anomaly_score(np.array([[xs[0], ys[0]]]))
-    return corner - 2 * model._unit * (total - total[0, 0])
 
 
 def contour(ax: Axes, values: Array, level: float = 0, **style: Any) -> None:

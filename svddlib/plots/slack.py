@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..arrays import Array, squared_norms
 from ..estimators import SVDD
-from ..kernels import Array, squared_norms
 from .canvas import Figure, figure
 from .layers import filled_circle, key, legend, line, plane, points
 from .palette import ASKED, BLUE, CLASSES, FAINT, GREEN, GREY, INK, RED

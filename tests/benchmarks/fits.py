@@ -7,9 +7,9 @@ import tracemalloc
 
 import numpy as np
 from sklearn.svm import OneClassSVM
+from svddlib.dual import Dual
 
 from svddlib import OCSVM, SVDD, bandwidth, datasets, plots, reference
-from svddlib.dual import Dual
 from svddlib.kernels import Kernel
 from tests.course import ROOT
 

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 from scipy import ndimage
 
-from svddlib import SVDD, datasets, kernels, plots
+from svddlib import SVDD, datasets, kernels
 
 X = datasets.two_clusters()
 TICKS = np.linspace(-3.7, 3.7, 150)
@@ -60,7 +60,7 @@ def test_a_circle_cuts_two_intervals_from_the_parabola():
 
 
 def test_the_running_example_is_one_region_with_one_hole():
-    outside = plots.grid_scores(SVDD(C=0.2, gamma=0.5).fit(X), TICKS, TICKS) > 0
+    outside = SVDD(C=0.2, gamma=0.5).fit(X).grid_scores(TICKS, TICKS) > 0
     assert (ndimage.label(~outside)[1], ndimage.label(outside)[1]) == (1, 2)
 
 
@@ -89,5 +89,5 @@ def test_the_narrow_and_the_wide_limit():
 def test_too_narrow_flags_most_new_points_and_too_wide_accepts_more_space():
     narrow, middle, wide = (SVDD(C=1, sigma=sigma).fit(X[::2]) for sigma in (0.25, 1.2, 20))
     assert np.mean(narrow.predict(X[1::2]) == -1) > 0.5 > np.mean(middle.predict(X[1::2]) == -1)
-    area = [np.mean(plots.grid_scores(model, TICKS, TICKS) <= 0) for model in (middle, wide)]
+    area = [np.mean(model.grid_scores(TICKS, TICKS) <= 0) for model in (middle, wide)]
     assert area[1] > 1.2 * area[0]

@@ -12,7 +12,7 @@ X = datasets.banana()
 def test_grid_scores_are_the_models_scores(model):
     xs, ys = np.linspace(-3, 2, 7), np.linspace(-1, 4, 5)
     expected = [model.fit(X).anomaly_score([[x, y] for x in xs]) for y in ys]
-    np.testing.assert_allclose(plots.grid_scores(model, xs, ys), expected, atol=1e-12)
+    np.testing.assert_allclose(model.grid_scores(xs, ys), expected, atol=1e-12)
 
 
 def test_the_drawn_boundary_is_where_the_score_is_zero():

@@ -17,15 +17,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .kernels import Array, Kernel
+from ..arrays import Array, Mask, Rows
+from ..kernels import Kernel
 
-Rows = NDArray[np.intp]
-
-GAP = 1e-9  # the relative duality gap that every answer must reach
 ROUNDING = 1e-12  # scores this close, relative to the terms that they are summed from, are equal
-WHOLE = 1e-13  # multipliers this close to a total reach it: in floats, 49·(1/49) < 1
+SUM_ROUNDING = 1e-13  # multipliers this close to a total reach it: in floats, 49·(1/49) < 1
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Dual:
 
     @cached_property
     def diagonal(self) -> Array:
-        return self.kernel.diagonal(self.X)
+        return np.maximum(self.kernel.diagonal(self.X), 0)  # never below 0 but by rounding
 
     @cached_property
     def p(self) -> Array:
@@ -51,7 +48,7 @@ class Dual:
         """These rows alone, with their bounds."""
         return Dual(self.X[rows], self.kernel, self.lower[rows], self.upper[rows], self.sphere)
 
-    def pull(self, alpha: Array, rows: Any = slice(None)) -> Array:
+    def kernel_sums(self, alpha: Array, rows: Any = slice(None)) -> Array:
         """Kα for all rows or for some, computed from the rows with α ≠ 0 alone."""
         used = np.flatnonzero(alpha)
         return self.kernel.weighted_sum(self.X[rows], self.X[used], alpha[used])
@@ -69,11 +66,11 @@ class Dual:
         left = total - np.cumsum(room)
         near = np.abs(left).argmin()
         left += total - room[: near + 1].sum() - left[near]  # `sum` rounds far less than `cumsum`
-        last = min(int(np.sum(left > WHOLE * total)), len(order) - 1)
+        last = min(int(np.sum(left > SUM_ROUNDING * total)), len(order) - 1)
 
         alpha = self.lower.copy()
         alpha[order[: last + 1]] = self.upper[order[: last + 1]]
-        if left[last] >= -WHOLE * total:
+        if left[last] >= -SUM_ROUNDING * total:
             return alpha, order[last], order[min(last + 1, len(order) - 1)]
         alpha[order[last]] = 0
         alpha[order[last]] = 1 - alpha.sum()
@@ -83,10 +80,10 @@ class Dual:
 class Certificate:
     """How good a feasible α is, given Kα: its best threshold, and the duality gap."""
 
-    def __init__(self, dual: Dual, alpha: Array, pull: Array) -> None:
+    def __init__(self, dual: Dual, alpha: Array, sums: Array) -> None:
         self.alpha = alpha
-        self.score = score = dual.p - 2 * pull
-        self.norm2 = float(alpha @ pull)  # ‖b‖², less the kernel's constant
+        self.score = score = dual.p - 2 * sums
+        self.norm2 = float(alpha @ sums)  # ‖b‖², less the kernel's constant
         self.value = float(alpha @ dual.p) - self.norm2
         if not dual.sphere:
             self.value -= dual.kernel.constant
@@ -103,7 +100,7 @@ class Certificate:
         self.violation = violation(score, alpha, dual.lower, dual.upper)
 
         # The size of the terms in a score near the threshold, from |Kₙₘ| ≤ √Kₙₙ √Kₘₘ.
-        near = np.append(np.flatnonzero((dual.lower < alpha) & (alpha < dual.upper)), below)
+        near = np.append(np.flatnonzero(is_free(alpha, dual.lower, dual.upper)), below)
         length = np.sqrt(dual.diagonal)
         terms = dual.p[near] + 2 * length[near] * (np.abs(alpha) @ length)
         self.size = float(terms.max()) + abs(self.threshold) + abs(self.norm2)
@@ -116,6 +113,11 @@ class Certificate:
         if self.value == 0:
             return 0.0 if self.gap == 0 else np.inf
         return abs(self.gap / self.value)
+
+
+def is_free(alpha: Array, lower: Array, upper: Array) -> Mask:
+    """The rows whose multiplier is at neither bound. At the optimum they lie on the boundary."""
+    return (lower < alpha) & (alpha < upper)
 
 
 def violation(score: Array, alpha: Array, lower: Array, upper: Array) -> float:
