@@ -1,5 +1,7 @@
 """The live labs, one to a module. Each displays itself as the last line of a cell."""
 
+import gc
+
 from .alpha_path import AlphaPath as alpha_path
 from .coverage import Coverage as coverage
 from .cutting_plane import CuttingPlane as cutting_plane
@@ -47,3 +49,8 @@ __all__ = [
     "table",
     "two_models",
 ]
+
+# Now and then Python searches every object for garbage, which would stop a drag for a tenth of a
+# second. Nearly all of them belong to the libraries that have just loaded, so spare it those.
+gc.collect()
+gc.freeze()

@@ -61,6 +61,7 @@ class Explorer(Lab):
     def draw(self, ax: Axes) -> list[str]:
         self.model = None
         sigma = self["sigma"] if not self.sliders["sigma"].disabled else None
+        # Starting from the last frame's α would be quicker, but a picture would depend on the past.
         self.model = model = SVDD(C=self["C"], kernel=self["kernel"], sigma=sigma).fit(self.X)
         plots.region(ax, model)
         plots.points(ax, self.X, model.kkt_class_)

@@ -1,7 +1,8 @@
 """Newton's method on the free rows: an active-set method for the quadratic program.
 
 The KKT conditions say that the free rows' scores are equal. Those are linear equations, so one
-solve replaces the long tail of SMO steps.
+solve replaces the long tail of SMO steps. Rows are held at their bounds one at a time: holding
+several at once usually lowers the objective, where rows overlap.
 """
 
 import numpy as np
