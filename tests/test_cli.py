@@ -1,7 +1,7 @@
 import pytest
 
 from svddlib import cli
-from tests import course
+from tools import course
 
 NAMES = [path.name for path in course.CHAPTERS]
 

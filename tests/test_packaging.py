@@ -5,7 +5,7 @@ import zipfile
 import yaml
 from uv import find_uv_bin
 
-from tests.course import CHAPTERS, ROOT
+from tools.course import CHAPTERS, ROOT
 
 
 def test_the_conda_environment_lists_the_same_packages():

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser import driver
+from tools import driver
 
 
 @pytest.fixture(scope="package")

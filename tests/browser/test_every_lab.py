@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from svddlib import labs
-from tests import course
-from tests.browser.driver import Notebook
 from tests.labs import hands
+from tools import course
+from tools.driver import Notebook
 
 
 def moves(lab, twin):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from svddlib import SVDD, datasets
-from tests.browser.driver import Notebook
 from tests.oracle import counts
+from tools.driver import Notebook
 
 X = datasets.two_clusters()
 

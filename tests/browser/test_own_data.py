@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driver import Notebook
+from tools.driver import Notebook
 
 
 def upload(lab, path):

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from docs.build import BUILD, DOCS, SITE
 from svddlib import SVDD, datasets, labs
-from tests import course
+from tools import course
 
 PAGES = [*course.CHAPTERS, *sorted(DOCS.glob("*.md"))]
 

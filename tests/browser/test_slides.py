@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests import course
-from tests.browser.driver import Notebook
+from tools import course
+from tools.driver import Notebook
 
 # Step to the last cell of each slide, open what is folded in it, and measure it.
 NEXT_SLIDE = """async () => {

@@ -6,7 +6,7 @@ from scipy.optimize import linprog
 
 from svddlib import OCSVM, datasets, kernels
 from svddlib.labs.coverage import held_out, problems
-from tests import course
+from tools import course
 
 
 @pytest.mark.parametrize("N", [2, 7, 49])

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from svddlib import SVDD, WhitenedSVDD, datasets, labs
 from svddlib.whitening import whitening_matrix
-from tests import course
+from tools import course
 
 NEGATIVES = np.array([[-0.5, 1.2], [0.1, -1.3]])
 

@@ -9,7 +9,7 @@ from sklearn.svm import OneClassSVM
 
 from svddlib import SVDD, datasets, kernels
 from svddlib.calibration import held_out_scores
-from tests import course
+from tools import course
 
 X = datasets.two_clusters()
 K = kernels.gaussian(X, X, gamma=0.5)

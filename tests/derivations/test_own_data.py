@@ -10,8 +10,8 @@ from svddlib.datasets import standardised
 from svddlib.exercises import own_data as check
 from svddlib.gaps import beyond_gap
 from svddlib.tables import examples
-from tests import course
 from tests.labs import hands
+from tools import course
 
 MEASURED = ["temperature (°C)", "pressure (kPa)", "pH", "yield (%)"]
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC, OneClassSVM
 
 from svddlib import OCSVM, SVDD, datasets, kernels
-from tests import course
+from tools import course
 
 X = datasets.two_clusters()
 N = len(X)

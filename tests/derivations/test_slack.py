@@ -9,7 +9,7 @@ import sympy as sp
 from scipy.optimize import linprog, minimize
 
 from svddlib import SVDD, datasets
-from tests import course
+from tools import course
 
 X = np.vstack([datasets.twenty_points(), [2.5, 0.9]])
 D2 = np.random.default_rng(0).uniform(0.5, 9, 12)

@@ -8,7 +8,7 @@ import sympy as sp
 
 from svddlib import SVDD, datasets, kernels
 from svddlib.labs.smo_steps import states
-from tests import course
+from tools import course
 
 X, C = datasets.two_clusters(), 0.05
 GRAM = kernels.gaussian(X, X, gamma=0.5)

@@ -11,7 +11,7 @@ from scipy.optimize import linprog
 from svddlib import SVDD, datasets
 from svddlib.exercises import sphere as check
 from svddlib.labs.place_circle import lopsided
-from tests import course
+from tools import course
 
 P = datasets.twenty_points()
 

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from matplotlib.mathtext import MathTextParser
 
 from svddlib.live.notebook import WIDGET
-from tests import course
+from tools import course
 
 pytestmark = pytest.mark.parametrize("path", course.CHAPTERS, ids=lambda path: path.stem)
 

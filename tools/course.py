@@ -1,14 +1,16 @@
-"""Read and run the chapters. `python -m tests.course [01 05 …]` refreshes their stored outputs."""
+"""Read and run the chapters. `python -m tools.course [01 05 …]` refreshes their stored outputs."""
 
 import os
 import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat import NotebookNode
 
 from svddlib.live.notebook import WIDGET
 
@@ -20,26 +22,26 @@ METADATA = {
 }
 
 
-def chosen(numbers):
+def chosen(numbers: Iterable[str]) -> list[Path]:
     """The chapters whose names start with one of these numbers, or all of them."""
     return [path for path in CHAPTERS if path.name.startswith(tuple(numbers) or "")]
 
 
-def read(path):
+def read(path: Path) -> NotebookNode:
     return nbformat.read(path, as_version=4)
 
 
-def tagged(notebook, tag):
+def tagged(notebook: NotebookNode, tag: str) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
 
 
-def lab_names(path):
+def lab_names(path: Path) -> list[str]:
     """The labs that a chapter shows, in order."""
     cells = [cell for cell in read(path).cells if "svdd-still" in str(cell.get("outputs"))]
-    return [re.search(r"labs\.(\w+)\(", cell.source)[1] for cell in cells]
+    return [re.findall(r"labs\.(\w+)\(", cell.source)[0] for cell in cells]
 
 
-def solutions(notebook):
+def solutions(notebook: NotebookNode) -> list[str]:
     """The code printed in each folded solution."""
     return [
         re.findall(r"```python\n(.*?)```", cell.source, re.DOTALL)[-1]
@@ -47,7 +49,7 @@ def solutions(notebook):
     ]
 
 
-def run(notebook):
+def run(notebook: NotebookNode) -> NotebookNode:
     """Run every cell in a fresh kernel and an empty folder, with warnings as errors."""
     strict = nbformat.v4.new_code_cell("import warnings; warnings.simplefilter('error')")
     lenient = nbformat.v4.new_code_cell("warnings.resetwarnings()")  # for ipykernel's shutdown
@@ -68,7 +70,7 @@ def run(notebook):
     return notebook
 
 
-def as_stored(notebook):
+def as_stored(notebook: NotebookNode) -> NotebookNode:
     """Drop what depends on the run: widgets, which die with their kernel, and run counts."""
     notebook.metadata = nbformat.from_dict(METADATA)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]

@@ -4,6 +4,7 @@ import io
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +13,9 @@ import nbformat
 import numpy as np
 
 from svddlib import datasets, labs
-from tests import course
-from tests.benchmarks import recipe
-from tests.browser import driver
+from svddlib.live import Lab
+from tools import course, driver
+from tools.benchmarks import Rows, recipe
 
 SLIDER = "FloatLogSlider(0.1, min=-2, max=0, step=None)"
 START = f"""
@@ -22,7 +23,7 @@ import sys; sys.path.insert(0, {str(course.ROOT)!r})
 import numpy as np, matplotlib.pyplot as plt
 from ipywidgets import *
 from svddlib import datasets, labs
-from tests.benchmarks import recipe
+from tools.benchmarks import recipe
 """
 PEERS = {
     "interact": f"interact(lambda C: (recipe.draw(C), plt.show())[1], C={SLIDER});",
@@ -78,17 +79,17 @@ TIME_MOVES = """async (shares) => {
 SHARES = 0.05 + 0.5 * (np.arange(43) * 0.618 % 1)
 
 
-def in_browser(cells, rounds=1):
+def in_browser(cells: dict[str, str], rounds: int = 1) -> dict[str, float]:
     """Median seconds from move to picture, for the lab that each named cell shows."""
     with (
         tempfile.TemporaryDirectory() as home,
         driver.course_server(Path(home)) as address,
         driver.chromium() as browser,
     ):
-        moves = {name: [] for name in cells}
+        moves: dict[str, list[float]] = {name: [] for name in cells}
         for number, (name, source) in enumerate(rounds * list(cells.items())):
-            content = [nbformat.v4.new_code_cell(code) for code in (START, source)]
-            content = nbformat.v4.new_notebook(cells=content, metadata=course.METADATA)
+            code = [nbformat.v4.new_code_cell(text) for text in (START, source)]
+            content = nbformat.v4.new_notebook(cells=code, metadata=course.METADATA)
             nbformat.write(content, Path(home, "notebooks", f"{number}.ipynb"))
             notebook = driver.Notebook(browser, address, f"{number}.ipynb")
             notebook.run_all()
@@ -99,7 +100,7 @@ def in_browser(cells, rounds=1):
     return {name: statistics.median(times) / 1000 for name, times in moves.items()}
 
 
-def in_python(move):
+def in_python(move: Callable[[float], object]) -> float:
     times = []
     for share in SHARES:
         start = time.perf_counter()
@@ -108,11 +109,11 @@ def in_python(move):
     return statistics.median(times[3:])
 
 
-def frames():
+def frames() -> Rows:
     """The explorer against the usual recipes."""
     plt.switch_backend("agg")
 
-    def usual_frame(C):
+    def usual_frame(C: float) -> None:
         recipe.draw(C).savefig(io.BytesIO(), format="png")
         plt.close()
 
@@ -133,7 +134,7 @@ def frames():
         yield "move to picture in Chromium", seconds["explorer"], peer, seconds[peer], goal
 
 
-def other_labs():
+def other_labs() -> Rows:
     """Each lab's first slider against the explorer's, in Chromium."""
     cells = {name: f"labs.{name}()" for name in labs.__all__ if getattr(labs, name)().sliders}
     cells["explorer, 2,000 points"] = "labs.explorer(datasets.two_clusters(2000))"
@@ -143,10 +144,10 @@ def other_labs():
         yield name, ours, "the explorer", explorer, 0.5
 
 
-def table_frames():
+def table_frames() -> Rows:
     """Each slider of the table lab against the explorer's, on their examples."""
 
-    def sweep(lab, name):
+    def sweep(lab: Lab, name: str) -> tuple[float, float]:
         slider, times = lab.sliders[name], []
         start = slider.value
         for share in np.arange(43) * 0.618 % 1:

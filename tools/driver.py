@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sysconfig
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, FloatRect, Locator, expect, sync_playwright
 
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
@@ -20,7 +22,7 @@ expect.set_options(timeout=30_000)
 
 
 @contextmanager
-def course_server(home, command=(COMMAND,)):
+def course_server(home: Path, command: Sequence[str | Path] = (COMMAND,)) -> Iterator[str]:
     """Run `svdd-course` in `home`, with none of the user's settings. Yields the printed address."""
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     env = os.environ | {name: str(home / name.lower()) for name in private}
@@ -45,44 +47,53 @@ def course_server(home, command=(COMMAND,)):
 
 
 @contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         yield browser
         browser.close()
 
 
+def box_of(element: Locator) -> FloatRect:
+    box = element.bounding_box()
+    assert box, f"{element} is not visible"
+    return box
+
+
 class Notebook:
     """A notebook open in JupyterLab: the named one, or whatever the address leads to."""
 
-    def __init__(self, browser, address, name=None, **context):
-        self.page = browser.new_page(**{"viewport": {"width": 1280, "height": 900}} | context)
+    def __init__(
+        self, browser: Browser, address: str, name: str | None = None, **context: Any
+    ) -> None:
+        context.setdefault("viewport", {"width": 1280, "height": 900})
+        self.page = browser.new_page(**context)
         self.page.set_default_timeout(PATIENCE)
         if name:
             address = re.sub(r"/lab.*\?", f"/lab/tree/{name}?reset&", address)
         self.page.goto(address)
         self.wait_for_kernel()
 
-    def wait_for_kernel(self):
+    def wait_for_kernel(self) -> None:
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " === 'idle'"
         )
 
-    def command(self, name, **arguments):
+    def command(self, name: str, **arguments: Any) -> None:
         run = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(run, [name, arguments])
 
-    def run_all(self):
+    def run_all(self) -> None:
         self.command("notebook:run-all-cells")
         self.wait_for_kernel()
         assert not self.page.locator('[data-mime-type$="jupyter.stderr"]').all_inner_texts()
 
-    def labs(self, count):
+    def labs(self, count: int) -> list["LiveLab"]:
         expect(self.page.locator(".svdd-lab .svdd-picture img")).to_have_count(count)
         return [LiveLab(self, element) for element in self.page.locator(".svdd-lab").all()]
 
-    def settle(self):
+    def settle(self) -> None:
         """Wait until the kernel has answered everything, and the page has caught up."""
         self.page.evaluate("""async () => {
             const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
@@ -96,10 +107,10 @@ class Notebook:
             kernel.iopubMessage.disconnect(listen);
         }""")
 
-    def stop_kernel(self):
+    def stop_kernel(self) -> None:
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
 
-    def close(self):
+    def close(self) -> None:
         self.stop_kernel()
         self.page.context.close()
 
@@ -107,62 +118,62 @@ class Notebook:
 class LiveLab:
     """One lab on the page."""
 
-    def __init__(self, notebook, element):
+    def __init__(self, notebook: Notebook, element: Locator) -> None:
         self.notebook, self.page, self.element = notebook, notebook.page, element
         self.image = element.locator(".svdd-picture img")
         self.readout = element.locator(".svdd-readout")
 
-    def show(self):
+    def show(self) -> None:
         for _ in range(2):  # cells above take their true height only once they have been near
             self.element.evaluate("lab => lab.scrollIntoView({block: 'center'})")
             self.page.wait_for_timeout(100)
 
-    def labels(self):
+    def labels(self) -> list[str]:
         """The labels of the sliders that can move."""
         rows = self.element.locator(".widget-slider:not(:has([disabled]))")
         return rows.locator("label").all_text_contents()
 
-    def slider(self, label):
+    def slider(self, label: str) -> Locator:
         named = self.page.get_by_text(label, exact=True)
         return self.element.locator(".widget-slider").filter(has=named)
 
-    def value(self, label):
+    def value(self, label: str) -> float:
         return float(self.slider(label).locator(".widget-readout").inner_text().replace("−", "-"))
 
-    def slide(self, label, share, steps=6):
+    def slide(self, label: str, share: float, steps: int = 6) -> None:
         """Drag a slider with the mouse to a share of its length. Beyond 0 or 1 is its end."""
         self.show()
         self.slider(label).locator(".noUi-handle").hover()
-        track = self.slider(label).locator(".noUi-base").bounding_box()
+        track = box_of(self.slider(label).locator(".noUi-base"))
         self._drag_to(track["x"] + share * track["width"], track["y"], steps)
 
-    def type(self, label, value):
+    def type(self, label: str, value: float | str) -> None:
         self.slider(label).locator(".widget-readout").fill(str(value))
         self.page.keyboard.press("Enter")
         self.notebook.settle()
 
-    def spot(self, x, y):
+    def spot(self, x: float, y: float) -> tuple[float, float]:
         """The page position of shares of the picture's size, from its lower left."""
-        box = self.image.bounding_box()
+        box = box_of(self.image)
         return box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
 
-    def drag(self, start, end):
+    def drag(self, start: tuple[float, float], end: tuple[float, float]) -> None:
         """Drag on the picture, between two positions given as for `spot`."""
         self.show()
         self.page.mouse.move(*self.spot(*start))
         self._drag_to(*self.spot(*end), steps=6)
 
-    def _drag_to(self, x, y, steps):
+    def _drag_to(self, x: float, y: float, steps: int) -> None:
         self.page.mouse.down()
         self.page.mouse.move(x, y, steps=steps)
         self.page.mouse.up()
         self.notebook.settle()
 
-    def picture(self):
+    def picture(self) -> str | None:
         """The image that the browser shows."""
         return self.image.get_attribute("src")
 
-    def assert_sound(self):
+    def assert_sound(self) -> None:
         assert self.element.locator(".svdd-error").all_inner_texts() == []
         assert self.image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
         cell = self.page.locator(".jp-OutputArea").filter(has=self.page.locator(".svdd-lab"))

@@ -12,13 +12,13 @@ import pandas as pd
 from sklearn.ensemble import IsolationForest
 
 from svddlib import CalibratedDetector, rank_rows, read_table
-from tests import course
-from tests.benchmarks.fits import data, seconds
-from tests.browser import driver
+from tools import course, driver
+from tools.benchmarks import Rows
+from tools.benchmarks.fits import data, seconds
 
 
-def start_up():
-    def importing(name):
+def start_up() -> Rows:
+    def importing(name: str) -> float:
         return seconds(subprocess.check_call, [sys.executable, "-c", f"import {name}"])
 
     yield "import svddlib", importing("svddlib"), "sklearn.svm", importing("sklearn.svm"), None
@@ -30,7 +30,7 @@ def start_up():
             notebook.close()
 
 
-def chapters():
+def chapters() -> Rows:
     for path in course.CHAPTERS:
         start = time.perf_counter()
         course.run(course.read(path))
@@ -38,7 +38,7 @@ def chapters():
         yield f"Run All, {path.stem}", time.perf_counter() - start, "its limit", limit, 1
 
 
-def tables():
+def tables() -> Rows:
     for N in 200, 100_000:
         X = data("clustered", N, 10)
         content = pd.DataFrame(X.round(4)).add_prefix("c").to_csv(index=False).encode()
@@ -49,7 +49,7 @@ def tables():
         yield f"CalibratedDetector.fit, {N:,} × 10", time_taken, "", None, None
 
 
-def ranking():
+def ranking() -> Rows:
     for shape, N, d in [
         ("clustered", 300, 5),
         ("clustered", 10_000, 2),

@@ -1,4 +1,4 @@
-"""`python -m tests.animation` films the explorer in Chromium, for the README."""
+"""`python -m tools.animation` films the explorer in Chromium, for the README."""
 
 import io
 import tempfile
@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tests.browser import driver
-from tests.course import ROOT
+from tools import driver
+from tools.course import ROOT
 
 # Each slider, and the shares of its length that it passes through.
 MOVES = [("ν", [0.52, 0.9, 0.52]), ("σ", [0.5, 0.27, 0.72, 0.5])]

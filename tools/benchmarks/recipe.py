@@ -1,5 +1,7 @@
 """The explorer's picture, made the usual way: cvxopt, a 60 × 60 grid and a new pyplot figure."""
 
+from typing import Any
+
 import cvxopt
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,7 +14,7 @@ XS, YS = np.meshgrid(np.linspace(-3, 3, 60), np.linspace(-3, 3, 60))
 GRID = np.column_stack([XS.ravel(), YS.ravel()])
 
 
-def draw(C, ax=None):
+def draw(C: float, ax: Any = None) -> Any:
     K = kernels.gaussian(X, X, sigma=1)
     G, h = np.vstack([np.eye(N), -np.eye(N)]), np.repeat([C, 0.0], N)
     parts = map(cvxopt.matrix, (2 * K, -np.ones(N), G, h, np.ones((1, N)), 1.0))

@@ -1,8 +1,8 @@
-"""`python -m tests.benchmarks [part …]` prints the tables of docs/performance.md."""
+"""`python -m tools.benchmarks [part …]` prints the tables of docs/performance.md."""
 
 import sys
 
-from tests.benchmarks import everyday, fits, sliders
+from tools.benchmarks import everyday, fits, sliders
 
 PARTS = [
     sliders.frames,
@@ -19,7 +19,7 @@ PARTS = [
 ]
 
 
-def shown(seconds):
+def shown(seconds: float) -> str:
     return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
@@ -34,6 +34,6 @@ if __name__ == "__main__":
             cells = [work, shown(ours), peer, "", "", ""]
             if theirs:
                 cells[3:5] = shown(theirs), f"{theirs / ours:.3g}×"
-            if goal:
+            if theirs and goal:
                 cells[5] = f"{goal:.2g}×" + ("" if theirs / ours >= goal else " **missed**")
             print("|", " | ".join(cells), "|", flush=True)

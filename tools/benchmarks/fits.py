@@ -4,14 +4,17 @@ import multiprocessing
 import statistics
 import time
 import tracemalloc
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from sklearn.svm import OneClassSVM
 
 from svddlib import OCSVM, SVDD, bandwidth, datasets, plots, reference
 from svddlib.dual import Dual
-from svddlib.kernels import Kernel
-from tests.course import ROOT
+from svddlib.kernels import Array, Kernel
+from tools.benchmarks import Rows
+from tools.course import ROOT
 
 SEED = 2027
 # shape, columns, ν, kernel. γ is 1/columns throughout.
@@ -28,7 +31,7 @@ GRID = [
 ]
 
 
-def data(shape, rows, columns):
+def data(shape: str, rows: int, columns: int) -> Array:
     random = np.random.default_rng([SEED, rows, columns])
     X = random.standard_t(3 if shape == "heavy-tailed" else 1e9, (rows, columns))
     if shape == "clustered":
@@ -36,9 +39,9 @@ def data(shape, rows, columns):
     return datasets.standardised(X) + 3 * (shape == "off-centre")
 
 
-def seconds(work, *arguments):
+def seconds(work: Callable[..., object], *arguments: object) -> float:
     """The median of up to seven runs, or of as many as start within a second."""
-    times = []
+    times: list[float] = []
     while len(times) < 7 and sum(times) < 1:
         start = time.perf_counter()
         work(*arguments)
@@ -46,12 +49,14 @@ def seconds(work, *arguments):
     return statistics.median(times)
 
 
-def models(X, nu, kernel="rbf", gamma=None, **peer_options):
-    shared = {"nu": nu, "kernel": kernel, "gamma": gamma or 1 / X.shape[1]}
+def models(
+    X: Array, nu: float, kernel: str = "rbf", gamma: float | None = None, **peer_options: Any
+) -> tuple[OCSVM, OneClassSVM]:
+    shared: dict[str, Any] = {"nu": nu, "kernel": kernel, "gamma": gamma or 1 / X.shape[1]}
     return OCSVM(**shared), OneClassSVM(coef0=1, **shared, **peer_options)
 
 
-def fits():
+def fits() -> Rows:
     for N, goal, grid in (5000, 3, GRID), (20_000, 5, GRID), (100_000, 5, [GRID[0], *GRID[3:5]]):
         for shape, columns, nu, kernel in grid:
             X = data(shape, N, columns)
@@ -65,7 +70,7 @@ def fits():
                 yield f"score {name}", ours_time, "scikit-learn", peer_time, 10
 
 
-def drawn_fits():
+def drawn_fits() -> Rows:
     """Shapes drawn at random, and never tuned to, at the default width."""
     random = np.random.default_rng(SEED)
     for shape in ["normal", "clustered", "heavy-tailed"] * 4:
@@ -77,7 +82,7 @@ def drawn_fits():
         yield name, seconds(ours.fit, X), "scikit-learn", seconds(peer.fit, X), 5
 
 
-def peak(work, *arguments):
+def peak(work: Callable[..., object], *arguments: object) -> float:
     """The most megabytes that the work holds at once."""
     tracemalloc.start()
     work(*arguments)
@@ -86,7 +91,7 @@ def peak(work, *arguments):
     return most / 1e6
 
 
-def special_fits():
+def special_fits() -> Rows:
     for N, columns, gamma in (10_000, 2, 20), (3000, 10, 1), (20_000, 5, 2):
         X = data("normal", N, columns)
         ours, peer = models(X, 0.05, gamma=gamma, tol=1e-8)
@@ -100,8 +105,8 @@ def special_fits():
 
     X = data("clustered", 1000, 10)
     dual = Dual(X, Kernel("rbf", 0.1), np.zeros(1000), np.full(1000, 1 / 50))
-    ours = seconds(SVDD(nu=0.05, gamma=0.1).fit, X)
-    yield "fit 1,000 × 10", ours, "cvxopt", seconds(reference.interior_point, dual), 50
+    our_time = seconds(SVDD(nu=0.05, gamma=0.1).fit, X)
+    yield "fit 1,000 × 10", our_time, "cvxopt", seconds(reference.interior_point, dual), 50
 
     for columns in 2, 10, 100:
         X = data("clustered", 20_000, columns)
@@ -112,11 +117,11 @@ def special_fits():
     for name in datasets.REAL_SETS:
         X = datasets.real(name)[0]
         X = datasets.standardised(X[:, X.std(axis=0) > 0])
-        ours, peer = (seconds(model.fit, X) for model in models(X, 0.05))
-        yield f"fit {name}, {len(X)} × {X.shape[1]}", ours, "scikit-learn", peer, None
+        our_time, peer_time = (seconds(model.fit, X) for model in models(X, 0.05))
+        yield f"fit {name}, {len(X)} × {X.shape[1]}", our_time, "scikit-learn", peer_time, None
 
 
-def scaling():
+def scaling() -> Rows:
     """Draws docs/images/fit-time.png."""
     sizes = [100, 300, 1000, 3000, 10_000, 30_000]
     tables = [data("clustered", N, 10) for N in sizes]

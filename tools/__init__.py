@@ -1,0 +1,1 @@
+"""Commands for those who maintain the course. Each runs as `python -m tools.NAME`."""
