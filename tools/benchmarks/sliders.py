@@ -4,17 +4,19 @@ import io
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
+from ipywidgets import Dropdown, FloatLogSlider
 
 from svddlib import datasets, labs
-from tests import course
-from tests.benchmarks import recipe
-from tests.browser import driver
+from svddlib.live import Lab
+from tools import course, driver
+from tools.benchmarks import Rows, recipe
 
 SLIDER = "FloatLogSlider(0.1, min=-2, max=0, step=None)"
 START = f"""
@@ -22,7 +24,7 @@ import sys; sys.path.insert(0, {str(course.ROOT)!r})
 import numpy as np, matplotlib.pyplot as plt
 from ipywidgets import *
 from svddlib import datasets, labs
-from tests.benchmarks import recipe
+from tools.benchmarks import recipe
 """
 PEERS = {
     "interact": f"interact(lambda C: (recipe.draw(C), plt.show())[1], C={SLIDER});",
@@ -78,17 +80,17 @@ TIME_MOVES = """async (shares) => {
 SHARES = 0.05 + 0.5 * (np.arange(43) * 0.618 % 1)
 
 
-def in_browser(cells, rounds=1):
+def in_browser(cells: dict[str, str], rounds: int = 1) -> dict[str, float]:
     """Median seconds from move to picture, for the lab that each named cell shows."""
     with (
         tempfile.TemporaryDirectory() as home,
         driver.course_server(Path(home)) as address,
         driver.chromium() as browser,
     ):
-        moves = {name: [] for name in cells}
+        moves: dict[str, list[float]] = {name: [] for name in cells}
         for number, (name, source) in enumerate(rounds * list(cells.items())):
-            content = [nbformat.v4.new_code_cell(code) for code in (START, source)]
-            content = nbformat.v4.new_notebook(cells=content, metadata=course.METADATA)
+            code = [nbformat.v4.new_code_cell(text) for text in (START, source)]
+            content = nbformat.v4.new_notebook(cells=code, metadata=course.METADATA)
             nbformat.write(content, Path(home, "notebooks", f"{number}.ipynb"))
             notebook = driver.Notebook(browser, address, f"{number}.ipynb")
             notebook.run_all()
@@ -99,7 +101,7 @@ def in_browser(cells, rounds=1):
     return {name: statistics.median(times) / 1000 for name, times in moves.items()}
 
 
-def in_python(move):
+def in_python(move: Callable[[float], object]) -> float:
     times = []
     for share in SHARES:
         start = time.perf_counter()
@@ -108,11 +110,11 @@ def in_python(move):
     return statistics.median(times[3:])
 
 
-def frames():
+def frames() -> Rows:
     """The explorer against the usual recipes."""
     plt.switch_backend("agg")
 
-    def usual_frame(C):
+    def usual_frame(C: float) -> None:
         recipe.draw(C).savefig(io.BytesIO(), format="png")
         plt.close()
 
@@ -122,18 +124,50 @@ def frames():
         lab.picture.density = density
         ours = in_python(partial(setattr, lab.sliders["C"], "value"))
         yield f"frame in Python, pixel density {density}", ours, "cvxopt and pyplot", usual, 10
-    lab = labs.explorer(datasets.two_clusters(2000))
-    for sigma in 0.5, 0.25, 0.1:
-        start = time.perf_counter()
-        lab.sliders["sigma"].value = sigma
-        ours = time.perf_counter() - start
-        yield f"one frame in Python, 2,000 points, σ = {sigma}", ours, "", None, None
     seconds = in_browser({"explorer": "labs.explorer()"} | PEERS, rounds=3)
     for peer, goal in zip(PEERS, (5, 2.5, 1 / 1.3), strict=True):
         yield "move to picture in Chromium", seconds["explorer"], peer, seconds[peer], goal
 
 
-def other_labs():
+def random_frames(lab: Lab, count: int = 300) -> list[float]:
+    """The time of each frame, as sliders and handles jump about. Now and then a menu changes."""
+    random, times = np.random.default_rng(0), []
+    menus = [c for c in lab.controls.values() if isinstance(c, Dropdown) and c.value is not None]
+    for _ in range(count):
+        if menus and random.random() < 0.1:
+            menu = menus[random.integers(len(menus))]
+            menu.index = int(random.integers(len(menu.options)))
+        moves: list[Callable[[], object]] = []
+        for slider in lab.sliders.values():
+            value = random.uniform(slider.min, slider.max)
+            value = slider.base**value if isinstance(slider, FloatLogSlider) else value
+            moves += [partial(setattr, slider, "value", value)] * (not slider.disabled)
+        for ax, handles in lab.handles().items():
+            handle = int(random.integers(np.size(handles) // 2))
+            place = random.uniform(*ax.viewLim.get_points())
+            moves.append(partial(lab.update, partial(lab.dragged, ax, handle, place)))
+        move, start = moves[random.integers(len(moves))], time.perf_counter()
+        move()
+        times.append(time.perf_counter() - start)
+    return times
+
+
+def worst_frames() -> Rows:
+    """Each lab's slowest frame in Python, against the explorer's median."""
+    usual = statistics.median(random_frames(labs.explorer()))
+    for name in labs.__all__:
+        lab = getattr(labs, name)()
+        yield name, max(random_frames(lab)), "the explorer's median", usual, 1 / 5
+        lab.close()
+    lab = labs.explorer(datasets.two_clusters(2000))
+    for sigma in 0.3, 0.2, 0.1:
+        start = time.perf_counter()
+        lab.sliders["sigma"].value = sigma
+        ours = time.perf_counter() - start
+        yield f"explorer, 2,000 points, σ = {sigma}", ours, "the explorer's median", usual, 1 / 30
+
+
+def other_labs() -> Rows:
     """Each lab's first slider against the explorer's, in Chromium."""
     cells = {name: f"labs.{name}()" for name in labs.__all__ if getattr(labs, name)().sliders}
     cells["explorer, 2,000 points"] = "labs.explorer(datasets.two_clusters(2000))"
@@ -143,10 +177,10 @@ def other_labs():
         yield name, ours, "the explorer", explorer, 0.5
 
 
-def table_frames():
+def table_frames() -> Rows:
     """Each slider of the table lab against the explorer's, on their examples."""
 
-    def sweep(lab, name):
+    def sweep(lab: Lab, name: str) -> tuple[float, float]:
         slider, times = lab.sliders[name], []
         start = slider.value
         for share in np.arange(43) * 0.618 % 1:
