@@ -17,10 +17,10 @@ from ..ranking import Ranking
 from ..tables import files
 from ..tables.export import as_csv
 from ..tables.questions import Ambiguous
-from ..tables.roles import column_roles, default_columns, numeric_columns
+from ..tables.roles import numeric_columns
 from ..whitened import NU, SIGMA
 from .table_report import Report
-from .table_source import Source, program
+from .table_source import Source, Tables
 
 HIGHEST_RATE = 0.5
 FILES: dict[str, Any] = {"accept": ".csv,.tsv,.txt,.dat,.xlsx,.xls", "most": files.MOST_BYTES}
@@ -50,6 +50,7 @@ class Table(Lab):
     panels = {"columns": 2}
     fitted_rows: int
     picked: int | None  # the row that is marked in the picture
+    tables: Tables
     view: View
     report: Report
 
@@ -66,10 +67,11 @@ class Table(Lab):
         self.options = {k: v for k, v in options.items() if k not in ("set_aside", "keep")}
         self._ever_opened: set[Any] = set()  # printed code may still refer to any of them
         sources = [Source.of(data, options), *([] if new is None else [Source.of(new, options)])]
-        self._prepare(sources, columns, True, NU, SIGMA)
+        self._prepare(Tables(sources), columns, True, NU, SIGMA)
         rate = self.ranking.default_rate if rate is None else rate
         self.ranking.scores(rate)  # refuses a rate that this table cannot give
-        self._tried, self._picked_values = sources, widgets.HTML(_dom_classes=["svdd-picked"])
+        self._tried = self.tables  # or the ones that were last refused
+        self._picked_values = widgets.HTML(_dom_classes=["svdd-picked"])
         super().__init__(
             upload=Upload(description="Open a table", **FILES),
             second=Upload(description="Score a second", **FILES),
@@ -104,7 +106,7 @@ class Table(Lab):
     def changed(self, name: str) -> None:
         tuning.link(self.sliders, name, self.fitted_rows)
         if name == "export":
-            self.download(f"{Path(self.sources[-1].name).stem}-scores.csv", self.csv())
+            self.download(f"{Path(self.tables.sources[-1].name).stem}-scores.csv", self.csv())
         elif name not in self.sliders and (name not in ("upload", "second", "path") or self[name]):
             self._take(name)
 
@@ -112,7 +114,7 @@ class Table(Lab):
         if action == "pick":
             self.picked = None if row == self.picked else row
         else:
-            self.controls["aside"].value = ", ".join(map(str, {*self.table.aside} ^ {row}))
+            self.controls["aside"].value = ", ".join(map(str, {*self.tables.ranked.aside} ^ {row}))
             self._take("aside")
 
     def draw(self, axes: Any) -> list[str]:
@@ -125,9 +127,9 @@ class Table(Lab):
         self._picked_values.value = "" if self.picked is None else self.report.picked(self.picked)
 
         numbers = {"flagged": f"{np.sum(self.scores > 0):,} of {len(self.scores):,}"}
-        if len(self.sources) == 1:
+        if len(self.tables.sources) == 1:
             numbers["gross faults"] = f"{np.sum(ranking.screen.gross & (self.scores > 0)):,}"
-        title = " against ".join(source.name for source in self.sources[::-1])
+        title = " against ".join(source.name for source in self.tables.sources[::-1])
         return [
             Markup("<b>{}</b>: {}").format(title, facts(numbers)),
             self.report.flagged(self.scores, order),
@@ -149,10 +151,7 @@ class Table(Lab):
         }
         now = {name: _typed(self[name]) for name in defaults}
         moved = {name: now[name] for name in defaults if now[name] != _typed(defaults[name])}
-        first, last = self.sources[0], self.sources[-1]
-        if last.options != first.options:  # read apart, so the first cannot lend its decimal mark
-            last = last.given(decimal=self.table.mark)
-        return program([*self.sources[:-1], last], {"columns": self.ranking.columns} | moved)
+        return self.tables.program({"columns": self.ranking.columns} | moved)
 
     def csv(self) -> bytes:
         """The file that the export button downloads: every row as written, with its results."""
@@ -160,28 +159,23 @@ class Table(Lab):
             raise ValueError(
                 "The last change failed, so nothing was exported. Move a slider first."
             )
-        return as_csv(self.table, self.results)
+        return as_csv(self.tables.ranked, self.results)
 
-    def _prepare(self, sources: list[Source], columns: Any, *settings: Any) -> None:
+    def _prepare(self, tables: Tables, columns: Any, *settings: Any) -> None:
         """Take up these tables and choices, or raise and leave the lab as it was."""
-        self._reading = 0  # which of the tables a question would be about
-        first = sources[0].read()
-        self._reading = len(sources) - 1
-        second = sources[1].read(beside=first) if len(sources) > 1 else None
-        if callable(columns):
-            columns = columns(first.data, second.data if second else None)
-        self.ranking = Ranking(first.data, second.data if second else None, columns, *settings)
-        self.sources, self.table, self.picked = sources, second or first, None
-        self._ever_opened |= {source.held for source in sources}
+        first, new = tables.frames()
+        self.ranking = Ranking(first, new, columns, *settings)
+        self.tables, self.picked = tables, None
+        self._ever_opened |= {source.held for source in tables.sources}
         self.fitted_rows = len(self.ranking.screen.model.fitted_)
-        self.view, self.report = View(self.ranking), Report(self.ranking, self.table)
+        self.view, self.report = View(self.ranking), Report(self.ranking, tables.ranked)
 
     def _take(self, name: str) -> None:
         old, question = self.ranking, None
         try:
-            self._tried = sources = self._sources_after(name)
-            columns = self._columns_after(name, sources)
-            self._prepare(sources, columns, self["standardise"], self["nu"], self["sigma"])
+            self._tried = tables = self._tables_after(name)
+            columns = tables.columns_after(self.tables, list(self["columns"]))
+            self._prepare(tables, columns, self["standardise"], self["nu"], self["sigma"])
         except Ambiguous as error:
             question = error
             raise ValueError(f"{error.cause} Choose from the menu “read it as”.") from None
@@ -194,54 +188,21 @@ class Table(Lab):
         set_span(self.sliders["rate"], max(rate, least), least, max(HIGHEST_RATE, rate))
         self.rebuild()
 
-    def _sources_after(self, name: str) -> list[Source]:
+    def _tables_after(self, name: str) -> Tables:
         """The tables that a change of this control asks for."""
         if name in ("upload", "second"):
             file = self[name][0]
             files.check_bytes(file["size"])
-            return [
-                *self.sources[: name == "second"],
-                Source.of(file["content"], self.options, file["name"]),
-            ]
+            source = Source.of(file["content"], self.options, file["name"])
+            return Tables([self.tables.sources[0], source] if name == "second" else [source])
         if name == "path":
-            return [Source.of(self["path"].strip(" \"'"), self.options)]
+            return Tables([Source.of(self["path"].strip(" \"'"), self.options)])
         if name == "aside":
             entries = [entry.strip() for entry in self["aside"].split(",") if entry.strip()]
-            asked = [int(entry) if entry.isdecimal() else entry for entry in entries]
-            found = self.table.found
-            rows = {
-                "set_aside": [n for n in asked if n not in found],
-                "keep": [n for n in found if n not in asked],
-            }
-            return [*self.sources[:-1], self.sources[-1].given(**rows)]
-        if name in ("answer", "encoding"):  # for the file that was last read, or refused
-            sources, options = (
-                [*self._tried],
-                self[name] if name == "answer" else {name: self[name]},
-            )
-            sources[self._reading] = sources[self._reading].given(**options)
-            return sources
-        return self._tried if name == "reload" else self.sources
-
-    def _columns_after(self, name: str, sources: list[Source]) -> Any:
-        """The chosen columns stay while the first table and its names do."""
-        chosen, before = list(self["columns"]), self.ranking.reference.table
-        if name in ("columns", "standardise"):
-            return chosen
-
-        def columns(first: pd.DataFrame, second: pd.DataFrame | None) -> list[str]:
-            usual = default_columns(first, second)
-            if sources[0].data is not self.sources[0].data or numeric_columns(
-                first
-            ) != numeric_columns(before):
-                return usual
-            # With a second table a constant can be departed from, so it is worth watching.
-            constants = [
-                n for n, role in column_roles(first).items() if role == "constant" and n in usual
-            ]
-            return chosen + constants * (len(sources) > len(self.sources))
-
-        return columns
+            return self.tables.with_aside([int(n) if n.isdecimal() else n for n in entries])
+        if name in ("answer", "encoding"):
+            return self._tried.given(**self[name] if name == "answer" else {name: self[name]})
+        return self._tried.given() if name == "reload" else self.tables
 
     def _show_choices(self, question: Ambiguous | None = None) -> None:
         """Make the controls show what is in use, also after a refusal."""
@@ -252,15 +213,15 @@ class Table(Lab):
         controls["upload"].value = controls["second"].value = ()
         self._picked_values.value = ""
         controls["path"].value = ""  # so that the same path can be typed again
-        controls["aside"].value = ", ".join(map(str, self.table.aside))
-        encoding = self._tried[self._reading].options.get("encoding")
+        controls["aside"].value = ", ".join(map(str, self.tables.ranked.aside))
+        encoding = self._tried.latest.options.get("encoding")
         controls["encoding"].value = encoding if encoding in files.ENCODINGS else None
         controls["answer"].options = (
             [("choose…", {}), *question.choices.items()] if question else []
         )
         controls["answer"].index = 0 if question else None
         controls["answer"].layout.display = None if question else "none"
-        on_disk = any(isinstance(source.data, Path) for source in self._tried)
+        on_disk = any(isinstance(source.data, Path) for source in self._tried.sources)
         controls["reload"].layout.display = None if on_disk else "none"
 
 

@@ -194,7 +194,9 @@ def test_a_corrected_file_is_read_again(tmp_path):
         else:
             lab.controls["reload"].click()
         assert (lab.error is None) == last.isdigit()
-    assert lab.results["b"].max() == 40
+    path.unlink()
+    lab.controls["columns"].value = ["b"]  # this reads nothing
+    assert lab.error is None and lab.results["b"].max() == 40
 
 
 def test_other_choices_leave_the_sliders_alone():
