@@ -1,22 +1,14 @@
 """`svdd-course`: put the course in a folder, and open it in JupyterLab."""
 
+import argparse
 import json
 import os
+import re
 import sys
+from functools import partial
 from pathlib import Path
 
 FIRST_CHAPTER = "00-start-here.ipynb"
-USAGE = """\
-usage: svdd-course [FOLDER] [JupyterLab options]
-       svdd-course FOLDER --handout | --copy
-
-Copies the course files that FOLDER lacks (default: notebooks), never overwrites one, and opens
-JupyterLab at chapter 00. For a fresh copy of a chapter, rename yours and run this again.
-
-  --copy     only copy the files, and open nothing
-  --handout  the same, into a new folder and without the solutions
-
-Other options go to JupyterLab, such as --no-browser or --port=8890 (see jupyter lab --help)."""
 
 
 def course_folder() -> Path:
@@ -71,16 +63,45 @@ def jupyter_options(folder: Path, given: list[str]) -> list[str]:
     ] + given
 
 
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """The folder, our two switches, and in `jupyter` the options to pass on."""
+    parser = argparse.ArgumentParser(
+        "svdd-course",
+        description="Copies the course files that FOLDER lacks, never overwrites one, and opens "
+        "JupyterLab at chapter 00. For a fresh copy of a chapter, rename yours and run this again.",
+        epilog="Other options go to JupyterLab, such as --no-browser or --port 8890 "
+        "(see jupyter lab --help).",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("folder", metavar="FOLDER", nargs="?", default="notebooks", help="default: notebooks")
+    add("--copy", action="store_true", help="only copy the files, and open nothing")
+    add("--handout", action="store_true", help="the same, into a new folder, without solutions")
+
+    # `parse_known_args` would take the 9000 of `--port 9000` for the folder, so we declare
+    # whichever of JupyterLab's options were given.
+    given = {word.partition("=")[0] for word in arguments if re.match("--?[A-Za-z]", word)}
+    forward = partial(add, dest="jupyter", help=argparse.SUPPRESS)
+    for option in given - {"-h", "--help", "--copy", "--handout"}:
+        if takes_a_value(option):
+            forward(option, action="append", type=f"{option}=".__add__)
+        else:
+            forward(option, action="append_const", const=option)
+    parser.set_defaults(jupyter=[])
+    return parser.parse_args(arguments)
+
+
+def takes_a_value(option: str) -> bool:
+    """Whether this option of JupyterLab's is like `--port` or `--Class.setting`, or a switch."""
+    from jupyter_server.serverapp import aliases  # slow to load
+    from jupyterlab.labapp import LabApp
+
+    return "." in option or option.lstrip("-") in {*aliases, *LabApp.aliases}
+
+
 def main(arguments: list[str] | None = None) -> None:
-    options = list(sys.argv[1:] if arguments is None else arguments)
-    if {"-h", "--help"} & set(options):
-        print(USAGE)
-        return
-    handout = "--handout" in options
-    launch = not handout and "--copy" not in options
-    options = [option for option in options if option not in ("--handout", "--copy")]
-    named = options and not options[0].startswith("-")
-    folder = Path(options.pop(0) if named else "notebooks").expanduser()
+    options = parse(sys.argv[1:] if arguments is None else arguments)
+    folder, handout = Path(options.folder).expanduser(), options.handout
 
     if handout and any(folder.glob("*.ipynb")):
         sys.exit(
@@ -99,7 +120,7 @@ def main(arguments: list[str] | None = None) -> None:
         if names:
             print(f"{verb} {folder}:", *names, sep="\n  ", flush=True)
 
-    if launch:
+    if not (options.copy or handout):
         from jupyterlab.labapp import LabApp  # slow to load
 
-        LabApp.launch_instance(jupyter_options(folder, options))
+        LabApp.launch_instance(jupyter_options(folder, options.jupyter))

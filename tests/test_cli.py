@@ -28,9 +28,39 @@ def test_it_copies_what_is_missing_and_keeps_the_learners_files(launched, tmp_pa
 
 def test_it_listens_on_loopback_unless_told_otherwise(launched, tmp_path):
     cli.main(["--port", "9000"])
-    assert "--ServerApp.ip=127.0.0.1" in launched and launched[-2:] == ["--port", "9000"]
+    assert "--ServerApp.ip=127.0.0.1" in launched and launched[-1] == "--port=9000"
     assert (tmp_path / "notebooks" / NAMES[0]).read_bytes() == course.CHAPTERS[0].read_bytes()
     assert "--ServerApp.ip=127.0.0.1" not in cli.jupyter_options(tmp_path, ["--ip", "::1"])
+
+
+@pytest.mark.parametrize(
+    ("command", "passed_on"),
+    [
+        ("--copy --no-browser mine", []),
+        ("--no-browser mine --port 9000", ["--no-browser", "--port=9000"]),
+        ("--port 9000 mine -y", ["--port=9000", "-y"]),
+        ("mine --port=9000", ["--port=9000"]),
+        ("--ServerApp.base_url /class mine", ["--ServerApp.base_url=/class"]),
+    ],
+)
+def test_the_folder_may_stand_anywhere_among_the_options(launched, tmp_path, command, passed_on):
+    cli.main(command.split())
+    assert [path.name for path in tmp_path.iterdir()] == ["mine"]
+    assert launched[-len(passed_on) :] == passed_on
+
+
+def test_the_users_tornado_settings_are_kept(launched):
+    cli.main([])  # anything of ours would override the user's configuration file
+    assert "tornado_settings" not in " ".join(launched)
+    theirs = '--ServerApp.tornado_settings={"headers": {"X-Class": "room 4"}}'
+    cli.main([theirs])
+    assert [option for option in launched if "tornado_settings" in option] == [theirs]
+
+
+def test_a_second_folder_is_refused(launched, tmp_path):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["my", "course"])
+    assert not launched and not list(tmp_path.iterdir())
 
 
 def test_a_folder_that_cannot_be_made_is_explained(launched, tmp_path):
@@ -41,7 +71,8 @@ def test_a_folder_that_cannot_be_made_is_explained(launched, tmp_path):
 
 
 def test_help_changes_nothing(launched, tmp_path, capsys):
-    cli.main(["--help"])
+    with pytest.raises(SystemExit, match="0"):
+        cli.main(["--help"])
     assert "usage: svdd-course" in capsys.readouterr().out
     assert not launched and not list(tmp_path.iterdir())
 
