@@ -18,9 +18,9 @@ class _OneWay:
 
     def send_state(self: Any, key: Any = None) -> None:
         keys = [key] if isinstance(key, str) else key or ()
-        if {"value", "min", "max"} & set(keys) and self.continuous_update:
+        if {"value", "min", "max"} & set(keys) and self.continuous_update and self.comm:
             state = self.get_state(keys) | {"continuous_update": False}
-            self._send({"method": "update", "state": state, "buffer_paths": []})
+            self.comm.send({"method": "update", "state": state, "buffer_paths": []})
             key = "continuous_update"
         widgets.Widget.send_state(self, key)
 
