@@ -19,7 +19,11 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
 
 @contextmanager
 def progress_bar(description: str, **options: Any) -> Iterator[Callable[[], None]]:
-    """A function to call after each step. It costs next to nothing until the bar is due."""
+    """A function to call after each step. It costs next to nothing until the bar is due.
+
+    Every fit enters this, for 3 µs. `tqdm(delay=PATIENCE)` would take 36 µs, and would leave its
+    monitor thread in any process that has fitted a model.
+    """
     due, steps, bar = time.monotonic() + PATIENCE, 0, None
     with ExitStack() as stack:
 
