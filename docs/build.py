@@ -66,8 +66,11 @@ def fetch_mathjax() -> None:
     if b64encode(sha512(archive.read_bytes()).digest()).decode() != MATHJAX_SHA512:
         sys.exit(f"{archive} has the wrong checksum. Delete it, and build again.")
     with tarfile.open(archive) as package:
-        parts = [part for part in package if re.match(MATHJAX_PARTS, part.name)]
-        package.extractall(EXTRA / "_static/mathjax", parts, filter="data")
+        for part in package:  # `extractall` has no safe `filter` before Python 3.11.4
+            if re.match(MATHJAX_PARTS, part.name) and (content := package.extractfile(part)):
+                target = EXTRA / "_static/mathjax" / part.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(content.read())
 
 
 def side_by_side(markdown: str) -> str:
