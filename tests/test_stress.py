@@ -47,6 +47,8 @@ def test_slider_moves_leave_nothing_behind():
         for step in range(moves):
             lab.sliders["C"].value = 0.01 + step * 0.618 % 0.3
         gc.collect()
+        # Python's own method cache keeps up to 4,096 names alive, and fills slowly.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         return sys.getallocatedblocks()
 
     warm = blocks_after(100)

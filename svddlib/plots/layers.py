@@ -6,7 +6,6 @@ None of them moves the view, so set its limits yourself, or with `plane`.
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import distribution
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -46,7 +45,8 @@ def name_axes(ax: Axes, x: str, y: str) -> None:
 def _shortened(*names: str) -> list[str]:
     """Names that fit an axis. A long one shows the part in which it differs from the other."""
     whole = [" ".join(name.split()) for name in names]
-    alike = len(commonprefix(whole))
+    differ = (n for n, letters in enumerate(zip(*whole, strict=False)) if len(set(letters)) > 1)
+    alike = next(differ, min(map(len, whole)))
     start = alike - LONGEST // 3 if alike > LONGEST - 4 and max(map(len, whole)) > LONGEST else 0
     parts = ["…" + name[start:] if start else name for name in whole]
     return [part if len(part) <= LONGEST else part[: LONGEST - 1] + "…" for part in parts]

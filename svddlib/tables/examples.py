@@ -34,7 +34,7 @@ def _ordinary(first: int, count: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "batch": [f"B-{number:03}" for number in numbers],
-            "date": (np.datetime64("2025-12-31") + numbers).astype(str),
+            "date": (np.datetime64("2025-12-31") + numbers.astype("timedelta64[D]")).astype(str),
             "shift": random.choice(["day", "night"], count),
             "temperature (°C)": (80 + 2.5 * heat).round(1),
             "pressure (kPa)": (205 + 11 * heat + 3 * noise[0]).round(0),

@@ -97,7 +97,7 @@ class Table:
         self.mark: str | None = (
             proven.pop() if len(proven) == 1 else beside.mark if beside else None
         )
-        values = cells[[] if frame else cells.columns.drop(list(words))]
+        values = cells[[] if frame else cells.columns.drop(list(words))].copy()
         for name in parsed:
             values[name] = as_numbers(cells[name], marks[name] or self.mark or ".")
 
