@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from matplotlib.mathtext import MathTextParser
 
 from svddlib.live.notebook import WIDGET
+from tests.notebooks.outputs import differences, text
 from tools import course
 
 pytestmark = pytest.mark.parametrize("path", course.CHAPTERS, ids=lambda path: path.stem)
@@ -25,13 +26,6 @@ def fresh_run(path):
     return cells[:length], cells[length:]
 
 
-def text(cell):
-    return "".join(
-        output.get("text") or output.data.get("text/plain", "")
-        for output in cell.get("outputs", [])
-    )
-
-
 def prose(path):
     cells = [cell.source for cell in course.read(path).cells if cell.cell_type == "markdown"]
     return [re.sub(r"```.*?```|`[^`]*`", "", cell, flags=re.DOTALL) for cell in cells]
@@ -44,13 +38,13 @@ def test_it_runs_alone_with_no_warning_and_no_broken_lab(path):
 
 
 def test_the_stored_outputs_are_those_of_a_fresh_run(path):
-    def without_numbers(cell):  # the last digits, and times, differ between machines
-        kinds = [sorted(output.get("data", [])) for output in cell.get("outputs", [])]
-        return kinds, re.sub(r"[-−+\s]|\d[\d.,]*(e[-+]?\d+)?", "", text(cell))
+    def kinds(cell):
+        return [sorted(output.get("data", [])) for output in cell.get("outputs", [])]
 
     for stored, fresh in zip(course.read(path).cells, fresh_run(path)[0], strict=True):
         if "timing" not in stored.metadata.get("tags", []):
-            assert without_numbers(stored) == without_numbers(fresh), stored.source
+            assert kinds(stored) == kinds(fresh), stored.source
+            assert not differences(text(stored), text(fresh)), stored.source
         assert stored.get("execution_count") == fresh.get("execution_count")
         assert bool(stored.get("outputs")) == bool(fresh.get("outputs"))
 
