@@ -25,7 +25,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install uv
-      - run: uv run --no-dev --group site python -m docs.build
+      - run: uv run --group site python -m docs.build
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/html
