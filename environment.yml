@@ -14,7 +14,7 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.6
   - markupsafe>=2.1.3
-  - matplotlib-base>=3.11
+  - matplotlib-base>=3.11.1
   - numpy>=2.0
   - pandas>=2.2.2
   - pillow>=11

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 NUMBER = re.compile(r"([-−+]?\d+(?:,\d{3})*(?:\.\d*)?(?:e[-+]?\d+)?)")
 NOISE = Decimal("1e-9")  # a certified fit's gap may be anything below this
-STEPS = Decimal("0.25")  # rounding breaks SMO's ties, so its path is longer or shorter by a share
+STEPS = Decimal("0.1")  # rounding breaks SMO's ties, so its path is longer or shorter by a share
 
 
 def text(cell):
