@@ -31,7 +31,8 @@ def test_broken_links_and_foreign_files_are_found(tmp_path, html, faults):
     assert len(build.broken_links(tmp_path)) == faults
 
 
-def test_the_examples_of_the_library_page_run():
+def test_the_examples_of_the_library_page_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # one of them saves a detector
     page = (build.DOCS / "library.md").read_text(encoding="utf-8")
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
