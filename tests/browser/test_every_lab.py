@@ -46,10 +46,9 @@ def moves(lab, twin):
         for option in reversed(menu.locator("option").all_inner_texts()):
             menu.select_option(label=option)
             yield option
-    for control in lab.element.locator(
-        "input[type=checkbox], .widget-button:enabled:visible"
-    ).all():
-        name = control.inner_text() or "switch"  # a click may disable it, and so unlist it
+    clickable = lab.element.locator("input[type=checkbox], .widget-button:enabled:visible")
+    for control in clickable.element_handles():  # a click may disable some, and so unlist them
+        name = control.inner_text() or "switch"
         control.click()
         yield name
 
