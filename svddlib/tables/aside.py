@@ -16,6 +16,7 @@ COINCIDENCE = 2e-3  # without a label, a summary must be this unlikely to be an 
 STATISTICS: dict[str, Callable[..., Any]] = {
     "total": np.sum,
     "mean": np.mean,
+    "total or mean": lambda x: np.array([x.sum(), x.mean()]),
     "count": len,
     "standard deviation": lambda x: np.std(x, ddof=1),
     "population's standard deviation": np.std,
@@ -34,9 +35,12 @@ def not_data(cells: pd.DataFrame, values: pd.DataFrame, head: pd.DataFrame) -> d
         return _shape(cell) not in shapes[name] if name in shapes else not is_number(cell)
 
     def labelled(row: int) -> bool:
-        """Whether it starts with text where others have a number, or its text is unlike theirs."""
-        names = [cells.loc[row].first_valid_index(), *shapes]
-        return any(unlike(name, cells.at[row, name]) for name in names)
+        """Whether the row begins unlike the others. A remark further along it is no label."""
+        first = cells.loc[row].first_valid_index()
+        names = {first, *(shapes.keys() & cells.columns[:1])}
+        return not _mistyped_after(first, cells.loc[row], values.loc[row]) and any(
+            unlike(name, cells.at[row, name]) for name in names
+        )
 
     reasons, readings = {}, values.notna().any(axis=1) | values.columns.empty
     above = {row: _said(head.columns, line) for row, *line in head.itertuples()}
@@ -63,38 +67,45 @@ def not_data(cells: pd.DataFrame, values: pd.DataFrame, head: pd.DataFrame) -> d
 
 
 def _summaries(rows: pd.DataFrame, labelled: Callable[[int], bool]) -> dict[int, str]:
-    """The longest run of last rows that starts with a statistic of all the rows above it."""
-    numbers = rows.to_numpy(float)
+    """The longest run of last rows that are statistics of all the rows above it.
+
+    Its first row must be labelled, or too unlikely to match by chance. Failing that, the whole
+    run may be.
+    """
+    numbers, fallback = rows.to_numpy(float), dict[int, str]()
     for start in range(max(len(rows) - LONGEST_FOOTER, 3), len(rows)):
-        found: dict[int, str] = {}
+        found, chances = dict[int, str](), []
         for row, cells in zip(rows.index[start:], numbers[start:], strict=True):
-            name = _statistic(cells, numbers[:start], trusted=bool(found) or labelled(row))
-            if not (name or (found and labelled(row))):
+            label = labelled(row)
+            name, chance = _statistic(cells, numbers[:start], label or bool(found))
+            if not (name or (found and label)):
                 break
             found[row] = f"the {name} of the other rows" if name else "part of a summary"
+            chances.append(0 if label and name else chance)
         else:
-            return found
-    return {}
+            if chances[0] < COINCIDENCE:
+                return found
+            fallback = found if prod(chances) < COINCIDENCE else fallback
+    return fallback
 
 
-def _statistic(row: np.ndarray, above: np.ndarray, trusted: bool) -> str | None:
-    """What this row is of those above, to its last digit, if that is unlikely to be by chance."""
+def _statistic(row: np.ndarray, above: np.ndarray, with_median: bool) -> tuple[str, float]:
+    """What this row is of those above, to its last digit, and how likely that is by chance."""
     filled = np.flatnonzero(np.isfinite(row))
-    statistics = STATISTICS | ({"median": np.median} if trusted else {})
+    statistics = STATISTICS | ({"median": np.median} if with_median else {})  # it takes a sort
     for name, statistic in statistics.items() if row[filled].any() else ():
         chances = []
         for n in filled:
             column = above[:, n][np.isfinite(above[:, n])]
             decimals = len(np.format_float_positional(row[n]).partition(".")[2])
             slack = min(0.5 * 10.0**-decimals, 0.05 * abs(row[n])) + 1e-9 * abs(row[n])
-            if len(column) < 2 or abs(statistic(column) - row[n]) > slack + 1e-12:
+            if len(column) < 2 or np.abs(statistic(column) - row[n]).min() > slack + 1e-12:
                 break
             chances.append(_chance(row[n], slack, column))
         else:
-            twin = (above[:, filled] == row[filled]).all(axis=1).any()
-            if trusted or (prod(chances) < COINCIDENCE and not twin):
-                return name
-    return None
+            twins = np.mean((above[:, filled] == row[filled]).all(axis=1))
+            return name, max(prod(chances), twins)
+    return "", 1.0
 
 
 def _chance(value: float, slack: float, column: np.ndarray) -> float:
@@ -102,6 +113,11 @@ def _chance(value: float, slack: float, column: np.ndarray) -> float:
     evenly = 2 * slack / (np.ptp(np.append(column, value)) or slack or 1)
     beyond = 1 if column.min() <= value <= column.max() else 2 / (len(column) + 1)
     return max(np.mean(np.abs(column - value) <= slack), evenly * beyond)
+
+
+def _mistyped_after(first: str, cells: pd.Series, values: pd.Series) -> bool:
+    unread = values.index[values.isna()].drop(first, errors="ignore")
+    return bool(cells[unread].count())
 
 
 def _said(names: pd.Index, line: list[Any]) -> dict[str, Any]:

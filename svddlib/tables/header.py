@@ -17,9 +17,11 @@ MISTYPED = re.compile(r"[^a-zA-Z]?\d.*\d|\D*\d*[.,]\d+$|\d+\D?$")
 
 def find_header(top: pd.DataFrame) -> list[int]:
     """The rows that hold the column names, which may be none."""
-    start = next((n for n, row in enumerate(top.values) if sum(map(is_number, row[:WIDE]))), 0)
+    rows = (n for n, row in enumerate(top.values) if not str(row[0]).startswith("# "))
+    start = next((n for n in rows if any(map(is_number, top.values[n, :WIDE]))), 0)
     top = top.iloc[: start + SAMPLE, :WIDE]
     number = top.map(is_number)
+    number[top.iloc[:, 0].astype(str).str.startswith("# ")] = False  # a comment is never data
     word = ~number & ~top.map(is_missing)
     counts, filled = number.sum(axis=1), top.count(axis=1)
     if not counts.any():
@@ -29,7 +31,7 @@ def find_header(top: pd.DataFrame) -> list[int]:
     used, numeric = top[typical].notna().any(), number[typical].mean() > 0.5
     numbers, words = number.loc[:, numeric].sum(axis=1), word.loc[:, numeric].sum(axis=1)
     wide = 2 * filled > filled[typical].median()
-    data = wide & (numbers >= words) & (numbers > 0)
+    data = wide & (2 * numbers > numeric.sum())
     first = int(data.idxmax())
 
     def merit(row: int) -> tuple[int, bool, int]:

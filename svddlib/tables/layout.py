@@ -40,6 +40,12 @@ class InFile:
             raise ValueError(f"header_row={header_row} is empty. Rows are numbered from 1.")
         header = find_header(top) if header_row is None else given
         names = column_names(top.loc[header]) if header else [""] * top.shape[1]
+        if (
+            names[0] == "#"
+            and delimiter == " "
+            and top.iloc[-1].count() < len([*filter(None, names)])
+        ):
+            names = [*names[1:], ""]  # the names are a comment, as numpy writes them
         if unnamed == "first":  # R's write.table leaves out the cell above its row names
             names = ["", *names[:-1]]
         self._after, self._names = max(header, default=0), distinct(names)

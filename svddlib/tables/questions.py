@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from .notation import is_missing, is_number, marks_of
+from .notation import SAMPLE, is_missing, is_number, marks_of
 
 
 class Ambiguous(ValueError):
@@ -53,7 +53,7 @@ def check_cells(
         choices: dict[str, Any] = {"the column is text": {"text": [*options["text"], cells.name]}}
         if len(bad) <= 10:
             choices["such rows are not data"] = {"set_aside": options["set_aside"] + [*bad.index]}
-        if delimiter and values.loc[: bad.index[0]].count() < 3:
+        if delimiter and values.loc[: bad.index[0]].count() < SAMPLE:
             choices["that row holds the names"] = {"header_row": int(bad.index[0])}
         cause = f"Column {cells.name!r} holds numbers, but also {places}{more}. {advice}."
         raise Ambiguous(cause, choices)

@@ -60,6 +60,9 @@ SAME = {
     "longer station details": f"TOA5,Kew,CR1000,1234,Std.32,CPU:kew,Hourly\n{TEXT}",
     "station details with numbers": f"Kew,51.48,-0.29,6\n{TEXT}",
     "comments": "".join(f"# note {n}, of many\n" for n in range(70)) + TEXT,
+    "comments with numbers": "".join(f"# channel {n}, 5, 7, 9\n" for n in range(70)) + TEXT,
+    "names in a comment": "# " + TEXT.replace(",", " "),
+    "totals and means in one row": TEXT + "All,1233.875,124,7.19\n",
     "a comment amid the rows": TEXT.replace("\nC", "\n# probe changed, by Ann\nC"),
     "a rule under the names": f"{HEAD}\n-----,-----,-----,-----\n{BODY}",
     "units that are dashes": f"{HEAD}\n-,-,-,-\n{BODY}",
@@ -185,6 +188,20 @@ def test_an_ordinary_last_row_is_almost_never_taken_for_a_summary(columns):
         rows[-1] *= random.random() < 0.7  # or else a dead logger's zeros
         table = pd.DataFrame(rows).add_prefix("x")
         assert len(read_table(table.to_csv(index=False).encode())) == len(table)
+
+
+def test_a_remark_beside_the_highest_rating_is_no_summary():
+    text = "lot,rating,remark\n" + "".join(f"L{n},{n % 5 + 1},\n" for n in range(19)) + "L19,5,redo"
+    assert len(read_table(text.encode())) == 20
+
+
+def test_rounded_statistics_under_peoples_names_are_judged_together():
+    numbers = np.random.default_rng(1).normal([10, 50], [1, 2], (20, 2)).round(1)
+    table = pd.DataFrame(numbers, pd.Index(["Ann", "Bob"] * 10, name="by"), ["mass", "T"])
+    text = pd.concat([table, table.agg(["mean", "std", "count"]).round(1)]).to_csv(index_label="by")
+    assert list(read_table(text.encode()).attrs["set aside"]) == [22, 23, 24]
+    with pytest.raises(ValueError, match="'<0.01' in row 2"):
+        read_table(text.replace("T\n", f"T\nA,<0.01,{table['T'].max()}\n").encode())
 
 
 def test_any_row_can_be_set_aside_or_brought_back():
