@@ -105,7 +105,7 @@ def false_alarm_rate(model: Any, X: ArrayLike, **options: Any) -> float:
 class CalibratedDetector(OutlierMixin, MetaEstimatorMixin, BaseEstimator):
     """A detector whose threshold is set, on held-out rows, to a chosen false-alarm rate.
 
-    One model is fitted to each fold, and a new row gets the mean of their `relative_score`s.
+    One model is fitted to each fold, and a new row gets their mean `relative_score`.
     The rate holds if new normal rows are like those of X, and is an average over training sets.
 
     Parameters
