@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from math import prod
 from typing import Any
 
@@ -72,7 +73,7 @@ def _summaries(rows: pd.DataFrame, labelled: Callable[[int], bool]) -> dict[int,
     Its first row must be labelled, or too unlikely to match by chance. Failing that, the whole
     run may be.
     """
-    numbers, fallback = rows.to_numpy(float), dict[int, str]()
+    numbers, fallback = np.asfortranarray(rows, float), dict[int, str]()
     for start in range(max(len(rows) - LONGEST_FOOTER, 3), len(rows)):
         found, chances = dict[int, str](), []
         for row, cells in zip(rows.index[start:], numbers[start:], strict=True):
@@ -93,10 +94,11 @@ def _statistic(row: np.ndarray, above: np.ndarray, with_median: bool) -> tuple[s
     """What this row is of those above, to its last digit, and how likely that is by chance."""
     filled = np.flatnonzero(np.isfinite(row))
     statistics = STATISTICS | ({"median": np.median} if with_median else {})  # it takes a sort
+    finite = cache(lambda n: above[:, n][np.isfinite(above[:, n])])
     for name, statistic in statistics.items() if row[filled].any() else ():
         chances = []
         for n in filled:
-            column = above[:, n][np.isfinite(above[:, n])]
+            column = finite(n)
             decimals = len(np.format_float_positional(row[n]).partition(".")[2])
             slack = min(0.5 * 10.0**-decimals, 0.05 * abs(row[n])) + 1e-9 * abs(row[n])
             if len(column) < 2 or np.abs(statistic(column) - row[n]).min() > slack + 1e-12:

@@ -62,7 +62,8 @@ def check_bytes(size: int) -> None:
 def text_grid(data: bytes, encoding: str | None, delimiter: str | None) -> tuple[Grid, str]:
     """The cells of a CSV or TSV file, and its separator."""
     # Among thousands of numbers, the few lines that tell the encoding would be drowned out.
-    telling = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    lines = [] if data.isascii() else data.splitlines()
+    telling = b"\n".join(line for line in lines if not line.isascii())
     encoding = encoding or chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
     try:
         text = io.TextIOWrapper(io.BytesIO(data), str(encoding)).read()
@@ -74,6 +75,7 @@ def text_grid(data: bytes, encoding: str | None, delimiter: str | None) -> tuple
     delimiter = delimiter or find_delimiter(top)
     columns = range(1 + max(line.count(delimiter) for line in top))
     check_size(np.broadcast_to(0, (max(text.count("\n") - TOP, 0), len(columns))))
+    utf8 = text.encode()
     dialect = {
         "sep": delimiter,
         "quoting": quoting(text.split("\n") if '"' in text else top, delimiter),
@@ -88,7 +90,7 @@ def text_grid(data: bytes, encoding: str | None, delimiter: str | None) -> tuple
         empty = {n: MISSING_AS_TYPED if n in typed else [""] for n in columns}
         part = {"names": columns, "skiprows": after, "nrows": most, "decimal": mark}
         try:
-            cells = pd.read_csv(io.StringIO(text), dtype=types, na_values=empty, **part, **dialect)
+            cells = pd.read_csv(io.BytesIO(utf8), dtype=types, na_values=empty, **part, **dialect)
         except pd.errors.ParserError as error:
             raise ValueError(f"Correct the row with a stray quote or separator. {error}") from None
         return cells.set_axis(cells.index + after + 1)
