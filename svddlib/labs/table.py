@@ -46,6 +46,7 @@ class Table(Lab):
     """
 
     alt = "A table's rows, flagged or passed, beside a histogram of their scores and the threshold."
+    main = "sigma"
     size = (820, 280)
     panels = {"columns": 2}
     fitted_rows: int

@@ -144,8 +144,7 @@ def test_a_chapter_has_its_pictures_labs_folds_and_notebook(page, path):
     expect(page.locator(".lab")).to_have_count(sum("svdd-still" in str(out) for out in outputs))
     for lab in page.locator(".lab").all():
         image, slider = lab.locator("img"), lab.get_by_role("slider")
-        slider.press("Home")  # which may show what the start does: the same rows are flagged
-        for key in "End", "Home":
+        for key in ("End", "Home") if slider.input_value() == "0" else ("Home", "End"):
             before = image.get_attribute("src")
             slider.press(key)
             expect(image).not_to_have_attribute("src", before)
