@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, OutlierMixin, clone
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from .arrays import Array, Rows
+from .arrays import Array, Rows, mesh
 from .inputs import check_size, checked_rows, checked_weights, merge_repeats
 from .kernels import Gaussian, Kernel, Linear, Radial, precomputed
 from .parameters import c_and_nu, check_parameters, choose_gamma, make_kernel
@@ -110,8 +110,7 @@ class OneClassModel(OutlierMixin, BaseEstimator):
         if isinstance(self.kernel_, Radial):
             sums = self.kernel_.on_grid(xs, ys, self.support_vectors_, self.dual_coef_)
             return self._unit * (-2 * sums - self._threshold)
-        points = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-        return self._anomaly_score(points).reshape(len(ys), len(xs))
+        return self._anomaly_score(mesh(xs, ys)).reshape(len(ys), len(xs))
 
     def for_parts_of(self, X: ArrayLike, same_width: bool = True) -> Self:
         """An unfitted copy that keeps, on any part of X, the ν and γ that this has on all of it."""

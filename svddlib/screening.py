@@ -15,7 +15,7 @@ from .calibration import (
     alarms_allowed,
     calibrated_threshold,
 )
-from .whitened import MOST_GROSS, NU, SIGMA, WhitenedSVDD, gross_rows
+from .whitened import MOST_GROSS, WhitenedSVDD, gross_rows
 
 TRIM = 0.25  # a table may hold this share of faults, and none of them should be fitted
 
@@ -23,7 +23,7 @@ TRIM = 0.25  # a table may hold this share of faults, and none of them should be
 class WithinTable:
     """Scores the rows of X, of which some may be faults, by the crowded part of X."""
 
-    def __init__(self, X: Array, standardise: bool, nu: float = NU, sigma: float = SIGMA) -> None:
+    def __init__(self, X: Array, standardise: bool, nu: float, sigma: float) -> None:
         self.X, self.gross = X, gross_rows(X, largest_group=MOST_GROSS)
         self.model = WhitenedSVDD(nu, sigma, trim=TRIM, standardise=standardise)
         self.model.fit(X[~self.gross])
@@ -56,9 +56,7 @@ class WithinTable:
 class AgainstReference:
     """Scores new rows by a `CalibratedDetector` of the normal rows X."""
 
-    def __init__(
-        self, X: Array, new: Array, standardise: bool, nu: float = NU, sigma: float = SIGMA
-    ) -> None:
+    def __init__(self, X: Array, new: Array, standardise: bool, nu: float, sigma: float) -> None:
         self.X, self._new, self._standardise = X, new, standardise
         self._fit(nu, sigma)
 
@@ -81,4 +79,3 @@ class AgainstReference:
             detector = CalibratedDetector(model, rate=0.5).fit(self.X)  # the scores suit any rate
         self.scores = -detector.score_samples(self._new)
         self._detector, self.model, self.gross = detector, detector.estimators_[0], detector.gross_
-        self.folds = detector.folds_

@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from ..arrays import mesh
 from ..estimators import SVDD, OneClassModel
 from ..inputs import checked_rows
 from ..kernels import Array, Radial
@@ -69,11 +70,6 @@ def region(ax: Axes, model: OneClassModel, shade: bool = True, **style: Any) -> 
 def grid(ax: Axes, n: int = 120) -> tuple[Array, Array]:
     """n values of x and of y that span the view."""
     return np.linspace(*ax.get_xlim(), n), np.linspace(*ax.get_ylim(), n)
-
-
-def mesh(xs: Array, ys: Array) -> Array:
-    """Every (x, y) as a row, with x changing fastest."""
-    return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
 
 
 def on_grid(ax: Axes, function: Callable[[Array], Array], n: int = 120) -> Array:
