@@ -13,7 +13,6 @@ Against = Callable[[Array], Array]  # A ↦ K(A, B), with the work on B already 
 BLOCK = 2**17  # kernel values that are held at once: they fit the processor's cache
 WIDEST, TALLEST = 1024, 4096  # of a block, so that there are enough blocks to share between cores
 FAR = 100  # up to γ‖a‖² = FAR, a Gaussian from matrix products is right to about 1e-13
-LOWEST_EXPONENT = -400  # exp is slow where it underflows, and e⁻⁴⁰⁰ is as good as 0
 
 
 def blocked_sum(against: Callable[[Array], Against], A: Array, B: Array, alpha: Array) -> Array:
@@ -31,11 +30,21 @@ def blocked_sum(against: Callable[[Array], Against], A: Array, B: Array, alpha: 
     return total
 
 
-def gaussian_against(B: Array, gamma: float, exp: np.ufunc) -> Against:
-    """A ↦ exp(−γ‖a − b‖²), where `exp` is `np.exp` or `np.expm1`."""
+def blocked_matrix(kernel: Against, A: Array, columns: int) -> Array:
+    """The whole matrix K(A, B), where B has this many rows."""
+    K, height = np.empty((len(A), columns)), BLOCK // columns + 1
+
+    def fill(n: int) -> None:
+        K[n : n + height] = kernel(A[n : n + height])
+
+    for_each(fill, range(0, len(A), height))
+    return K
+
+
+def gaussian_against(B: Array, gamma: float, exp: Callable[[Array], Array]) -> Against:
+    """A ↦ exp(−γ‖a − b‖²), with this `exp`."""
     # −γ‖a − b‖² = 2γ a·b − γ‖a‖² − γ‖b‖², which is one matrix product.
     right = np.vstack([2 * gamma * B.T, -np.ones(len(B)), -gamma * squared_norms(B)])
-    far_b = right[-1].min(initial=0) < -FAR
 
     def values(A: Array) -> Array:
         left = np.ones((len(A), len(right)))
@@ -45,8 +54,6 @@ def gaussian_against(B: Array, gamma: float, exp: np.ufunc) -> Against:
         far = np.flatnonzero(left[:, -2] > FAR)
         if len(far):
             exponent[far] = -gamma * cdist(A[far], B, "sqeuclidean")
-        if far_b or len(far):
-            np.maximum(exponent, LOWEST_EXPONENT, out=exponent)
-        return exp(exponent, out=exponent)
+        return exp(exponent)
 
     return values

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from .arrays import Array, squared_norms
-from .blocks import LOWEST_EXPONENT, Against, blocked_sum, gaussian_against
+from .blocks import Against, blocked_matrix, blocked_sum, gaussian_against
+from .exponential import exp
 
 __all__ = ["Array", "gaussian", "linear", "polynomial"]
 
@@ -67,6 +68,10 @@ class Kernel:
     def weighted_sum(self, A: Array, B: Array, alpha: Array) -> Array:
         """Σₘ αₘ K(a, bₘ) for each row a."""
         return blocked_sum(self._against, A, B, alpha)
+
+    def gram(self, B: Array, alpha: Array) -> Array:
+        """The matrix of these rows, with the digits that sums with such multipliers need."""
+        return blocked_matrix(self._against(B), B, len(B))
 
     def check_range(self, X: Array) -> None:
         """Refuse rows on which the values would overflow."""
@@ -150,7 +155,7 @@ class Radial(Kernel):
         """`weighted_sum` at every (x, y), with one row for each y."""
         # K = exp(−γΔx²)·exp(−γΔy²), so the sum on a grid is one matrix product.
         across, up = (
-            np.exp(np.maximum(self.logarithm(line[:, None], column[:, None]), LOWEST_EXPONENT / 2))
+            exp(self.logarithm(line[:, None], column[:, None]))
             for line, column in zip((xs, ys), B.T, strict=True)
         )
         return (up * alpha) @ across.T - alpha.sum()
@@ -171,12 +176,22 @@ class Gaussian(Radial):
         return self._against(B)(A)
 
     def weighted_sum(self, A: Array, B: Array, alpha: Array) -> Array:
-        # exp is twice as quick as expm1. Unless γ‖b‖² is mostly below ¼, the exponent has already
-        # lost the digits that expm1 would save, so the 1 can be taken off once, from the sum.
-        if np.abs(alpha) @ (np.minimum(self.gamma * squared_norms(B), 1) - 1 / 4) <= 0:
+        if self._is_wide(B, alpha):
             return super().weighted_sum(A, B, alpha)
-        whole = partial(gaussian_against, gamma=self.gamma, exp=np.exp)
+        whole = partial(gaussian_against, gamma=self.gamma, exp=exp)
         return blocked_sum(whole, A, B, alpha) - alpha.sum()
+
+    def gram(self, B: Array, alpha: Array) -> Array:
+        if self._is_wide(B, alpha):
+            return super().gram(B, alpha)
+        return blocked_matrix(gaussian_against(B, self.gamma, lambda x: exp(x) - 1), B, len(B))
+
+    def _is_wide(self, B: Array, alpha: Array) -> bool:
+        """Whether γ‖b‖² is mostly below ¼.
+
+        If not, the exponent has already lost the digits that expm1 would save, and exp is quicker.
+        """
+        return bool(np.abs(alpha) @ (np.minimum(self.gamma * squared_norms(B), 1) - 1 / 4) <= 0)
 
     def _against(self, B: Array) -> Against:
         return gaussian_against(B, self.gamma, np.expm1)

@@ -107,6 +107,7 @@ def shrink_rounds(monkeypatch, most):
         working_sets, "NEW_ROWS", most * working_sets.NEW_ROWS // working_sets.MOST_ROWS
     )
     monkeypatch.setattr(working_sets, "MOST_ROWS", most)
+    monkeypatch.setattr(working_sets, "MOST_FREE", most - 2 * working_sets.NEW_ROWS)
 
 
 def test_more_free_rows_than_one_round_holds(monkeypatch):

@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Array
 from ..parallel import one_blas_thread
 from ..progress import progress_bar
-from . import interior, rounding, working_sets
+from . import interior, rounding, splitting, working_sets
 from .dual import Certificate, Dual, violation
 from .rounding import LostInRounding, SolverError
 from .steps import improve
@@ -47,11 +47,15 @@ def solve(dual: Dual, start: Array | None = None) -> Certificate:
 
 def ascend(dual: Dual, score: Array, alpha: Array, goal: float, tick: Callable[[], None]) -> None:
     """Improve `alpha` in place, and `score` with it, until the KKT violation is at most `goal`."""
-    violations = [violation(score, alpha, dual.lower, dual.upper)]
+    violations, guessed = [violation(score, alpha, dual.lower, dual.upper)], False
     while violations[-1] > goal and still_falling(violations, working_sets.patience(dual)):
-        if band := interior.band_if_quicker(dual, alpha, violations, goal):
+        # Two short cuts for a narrow Gaussian kernel, which frees very many rows.
+        if band := interior.band_if_needed(dual, alpha, violations, goal):
             alpha[:], score[:] = interior.interior_point(dual, band, goal, tick)
             return
+        if not guessed and (band := splitting.band_if_quicker(dual, alpha, violations[-1], goal)):
+            alpha[:], score[:] = splitting.guess(dual, band, alpha)
+            guessed = True
         # Select the rows that break the KKT conditions most, and improve their multipliers.
         rows, enough = working_sets.select(dual, score, alpha)
         part = Subproblem.of(dual, rows, score, alpha)

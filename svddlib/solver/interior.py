@@ -26,7 +26,6 @@ from .subproblem import still_falling
 from .working_sets import MOST_FREE
 
 FEW = 500  # free rows: the active-set method settles these in a fraction of a second
-CROSSOVER = 2  # it takes as long for F free rows as we do, when a factorisation costs this × F³
 PATIENCE = 100  # rounds in which it must halve the violation: 5 to 10 are usual
 MOST_VALUES = 2e8  # in the band, which then takes 1.6 GB
 CORRECTORS = 3  # at most, in a step: they cost little, and save a fifth of the steps
@@ -36,20 +35,19 @@ LEAST_RIDGE = 1e-13  # usually makes up for what rounding takes from K's least e
 SIGN = np.array([[1.0], [-1.0]])  # how the room below and the room above change with α
 
 
-def band_if_quicker(dual: Dual, alpha: Array, violations: list[float], goal: float) -> Band | None:
-    """The band to work on, if starting afresh here beats going on with the rounds so far."""
+def band_if_needed(dual: Dual, alpha: Array, violations: list[float], goal: float) -> Band | None:
+    """The band to start afresh on, if the rounds stall or cannot hold all the free rows."""
     if not isinstance(dual.kernel, Gaussian) or dual.lower.any():  # no known anomalies
         return None
-    free = int(is_free(alpha, dual.lower, dual.upper).sum())
+    free = is_free(alpha, dual.lower, dual.upper).sum()
     if free <= FEW or violations[-1] <= STALLED * goal:
         return None
     # In more than two columns the rows overlap less, and the rounds win unless they stall.
-    stalled = not still_falling(violations, PATIENCE)
-    if dual.X.shape[1] > 2 and not stalled:
+    crowded = free > MOST_FREE and dual.X.shape[1] <= 2
+    if not crowded and still_falling(violations, PATIENCE):
         return None
     band = Band(dual.X, dual.kernel)
-    crowded = free > MOST_FREE or band.operations <= CROSSOVER * free**3
-    return band if (crowded or stalled) and band.values <= MOST_VALUES else None
+    return band if band.values <= MOST_VALUES else None
 
 
 def interior_point(

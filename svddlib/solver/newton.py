@@ -29,7 +29,11 @@ def newton(part: Subproblem, goal: float) -> None:
     # d·g − dᵀHd, with gₙ = sₙ − s₀ and Hₙₘ = Kₙₘ − Kₙ₀ − K₀ₘ + K₀₀, and is best at d = H⁻¹g/2.
     first, rest = free[0], free[1:]
     edge = K[first, rest] - K[first, first] / 2
-    L = cholesky(K[rest].take(rest, axis=1) - edge - edge[:, None], UNSEEN * goal)
+    rows = K[free]
+    H = rows[1:].take(rest, axis=1)
+    H -= edge
+    H -= edge[:, None]
+    L = cholesky(H, UNSEEN * goal)
     z = dtrsv(L, (part.score[rest] - part.score[first]) / 2, lower=1)  # H = LLᵀ, so d = L⁻ᵀz
 
     moving = np.ones(len(free), dtype=bool)
@@ -41,7 +45,7 @@ def newton(part: Subproblem, goal: float) -> None:
         bound = np.where(d > 0, upper, lower)
         reach = np.divide(bound - alpha, d, out=np.full(len(d), np.inf), where=d != 0)
         hit = reach.argmin()
-        alpha = np.clip(alpha + min(reach[hit], 1) * d, lower, upper)
+        alpha = (alpha + min(reach[hit], 1) * d).clip(lower, upper)
         if reach[hit] >= 1:
             break
         # Hold that row at its bound. This is one more linear condition on d, so it needs no
@@ -51,7 +55,7 @@ def newton(part: Subproblem, goal: float) -> None:
         barred[held] = q = gram_schmidt(dtrsv(L, condition, lower=1), barred[:held])
         z = (1 - reach[hit]) * (z - (q @ z) * q)
 
-    part.score -= 2 * (alpha - part.alpha[free]) @ K[free]
+    part.score -= 2 * (alpha - part.alpha[free]) @ rows
     part.alpha[free] = alpha
 
 
@@ -59,7 +63,7 @@ def gram_schmidt(q: Array, basis: Array) -> Array:
     """The unit vector along the part of q that is orthogonal to every row of `basis`."""
     for _ in range(2):  # once more, to remove what rounding left
         q -= (basis @ q) @ basis
-    return q / np.linalg.norm(q)
+    return q / np.sqrt(q @ q)
 
 
 def cholesky(H: Array, harmless: float) -> Array:

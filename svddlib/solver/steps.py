@@ -63,4 +63,4 @@ def smo(part: Subproblem, target: float, steps: int) -> None:
 
 def steps_between_solves(rows: int, free: int) -> int:
     """About as many SMO steps as take the time of one Newton solve, so that neither dominates."""
-    return 16 + rows // 8 + free**2 // 1500
+    return 16 + rows // 24 + free**2 // 1500

@@ -21,7 +21,7 @@ class Subproblem:
 
     @classmethod
     def of(cls, dual: Dual, rows: Rows, score: Array, alpha: Array) -> Self:
-        K = dual.kernel(dual.X[rows], dual.X[rows]).astype(float, copy=False)
+        K = dual.kernel.gram(dual.X[rows], alpha[rows])
         return cls(K, score[rows], alpha[rows], dual.lower[rows], dual.upper[rows])
 
     @property

@@ -50,12 +50,14 @@ def sample(dual: Dual) -> tuple[Rows, Dual]:
 def _working_set(dual: Dual, score: Array, alpha: Array, free: Rows, threshold: float) -> Rows:
     """The free rows, and the rows at each bound that most want to leave it."""
     empty, full = np.flatnonzero(alpha == dual.lower), np.flatnonzero(alpha == dual.upper)
+    violators = np.sum(score[empty] > threshold) + np.sum(score[full] < threshold)
     # A round ends by updating all N scores, so a matrix of about 9N values adds little to it.
-    count = max(NEW_ROWS, isqrt(9 * len(alpha)), len(free))
+    # The free rows may double in a round, if there are violators enough to expect that.
+    count = max(NEW_ROWS, isqrt(9 * len(alpha)), min(len(free), 3 * int(violators)))
     if len(alpha) <= min(len(free) + count, MOST_ROWS):
         return np.arange(len(alpha))
     count = min(count, MOST_ROWS - len(free) - NEW_ROWS)
-    if count < NEW_ROWS:
+    if len(free) > MOST_FREE:
         free, empty, full = _neighbourhood(dual, score, free, empty, full)
         count = NEW_ROWS
     leaving = _top(full, -score, count // 2)
