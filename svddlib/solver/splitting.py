@@ -22,9 +22,9 @@ FEW = 80  # free rows: the rounds settle these in less time than a guess takes
 ROUGH = 1e-5  # about the violation that a guess leaves
 OPERATIONS = 8e6  # of a factorisation, for each free row: with more, the rounds are quicker
 MOST_VALUES = 2**24  # in the band: beyond that, each step waits for memory
-FIRST_PULL = 0.05  # ρ, beside the 1 on K's diagonal
-STAGES, STEPS = 3, 40  # each stage factorises once. With fewer steps, the next may diverge.
-EASING = 15  # after a stage, ρ falls this many times for free rows, and rises for the others
+FIRST_PULL = 0.07  # ρ, beside the 1 on K's diagonal
+STAGES, STEPS = 4, 25  # each stage factorises once. With fewer steps, the next may diverge.
+EASING = 10  # after a stage, ρ falls this many times for free rows, and rises for the others
 OVERSHOOT = 1.8  # over-relaxation: any number below 2 converges, and those near it soonest
 
 
