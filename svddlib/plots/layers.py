@@ -22,6 +22,14 @@ from .palette import BOUNDARY, CLASSES, MARKERS, TINT
 COLUMNS = ("column 1", "column 2")  # x₁ and x₂ are rows in this course
 LONGEST = 32  # characters of an axis label
 LABELS = {"on": "on the boundary", "negative": "known anomaly"}
+LEGEND_STYLE: dict[str, Any] = {
+    "loc": "outside upper center",
+    "frameon": False,
+    "handletextpad": 0.4,
+    "handlelength": 1.5,
+    "columnspacing": 1.2,
+    "borderpad": 0.1,
+}
 
 
 def plane(ax: Axes, X: ArrayLike, margin: float = 0.15, names: tuple[str, str] = COLUMNS) -> None:
@@ -114,10 +122,7 @@ def legend(fig: Figure, *entries: str | Line2D) -> None:
         key(LABELS.get(entry, entry), entry) if isinstance(entry, str) else entry
         for entry in entries or CLASSES
     ]
-    spacing = {"handletextpad": 0.4, "handlelength": 1.5, "columnspacing": 1.2, "borderpad": 0.1}
-    fig.legend(
-        handles=handles, loc="outside upper center", ncols=len(handles), frameon=False, **spacing
-    )
+    fig.legend(handles=handles, ncols=len(handles), **LEGEND_STYLE)
 
 
 def key(label: str, kind: str | None = None, **style: Any) -> Line2D:

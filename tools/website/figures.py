@@ -2,12 +2,12 @@
 
 import warnings
 from itertools import combinations
-from typing import Any
 
 from matplotlib.text import Text
 
 from svddlib.live.layout import NARROW, grid_cells, stack_panels
 from svddlib.plots import Figure
+from svddlib.plots.layers import LEGEND_STYLE
 
 MOST_PANELS = 4
 TALLEST = 330  # page pixels, for one of several panels
@@ -29,8 +29,7 @@ def stack(fig: Figure) -> bool:
     for legend in list(fig.legends):  # `Figure.legend` takes as many columns as there is room for
         labels = [text.get_text() for text in legend.get_texts()]
         legend.remove()
-        options: Any = {"loc": "outside upper center", "frameon": False, "handletextpad": 0.4}
-        fig.legend(legend.legend_handles, labels, ncols=len(labels), columnspacing=1.2, **options)
+        fig.legend(legend.legend_handles, labels, ncols=len(labels), **LEGEND_STYLE)
 
     with warnings.catch_warnings(record=True) as complaints:  # of a layout that has no room
         warnings.simplefilter("always")
