@@ -13,6 +13,7 @@ Against = Callable[[Array], Array]  # A ↦ K(A, B), with the work on B already 
 BLOCK = 2**17  # kernel values that are held at once: they fit the processor's cache
 WIDEST, TALLEST = 1024, 4096  # of a block, so that there are enough blocks to share between cores
 FAR = 100  # up to γ‖a‖² = FAR, a Gaussian from matrix products is right to about 1e-13
+FINITE = 1e300  # stands in for a γ‖a − b‖² that overflows
 
 
 def blocked_sum(against: Callable[[Array], Against], A: Array, B: Array, alpha: Array) -> Array:
@@ -45,6 +46,7 @@ def gaussian_against(B: Array, gamma: float, exp: Callable[[Array], Array]) -> A
     """A ↦ exp(−γ‖a − b‖²), with this `exp`."""
     # −γ‖a − b‖² = 2γ a·b − γ‖a‖² − γ‖b‖², which is one matrix product.
     right = np.vstack([2 * gamma * B.T, -np.ones(len(B)), -gamma * squared_norms(B)])
+    right[-1] = np.maximum(right[-1], -FINITE)
 
     def values(A: Array) -> Array:
         left = np.ones((len(A), len(right)))
@@ -53,7 +55,7 @@ def gaussian_against(B: Array, gamma: float, exp: Callable[[Array], Array]) -> A
         # Many widths from the origin those three terms cancel, so subtract the rows instead.
         far = np.flatnonzero(left[:, -2] > FAR)
         if len(far):
-            exponent[far] = -gamma * cdist(A[far], B, "sqeuclidean")
+            exponent[far] = np.maximum(-gamma * cdist(A[far], B, "sqeuclidean"), -FINITE)
         return exp(exponent)
 
     return values

@@ -19,16 +19,16 @@ ROUNDER = np.float64(2**52 * STEP)  # the floats from here up are STEP apart
 
 
 def exp_by_table(x: Array) -> Array:
-    """eˣ for x ≤ 0, to within 1e-15. It overwrites x."""
-    n, series = np.empty((2, *x.shape))  # two smaller pieces would go back to the system each time
-    np.subtract(ROUNDER, x, out=n)
-    r = np.add(x, np.subtract(n, ROUNDER, out=series), out=x)
+    """eˣ for finite x ≤ 0, to within 1e-15. It overwrites x."""
+    rounded, series = np.empty((2, *x.shape))  # every step works in place, to stay in the cache
+    np.subtract(ROUNDER, x, out=rounded)  # ROUNDER + n·STEP
+    r = np.add(x, np.subtract(rounded, ROUNDER, out=series), out=x)  # x + n·STEP
     # 6 + 6r + 3r² + r³, by Horner's rule
     np.add(r, 3, out=series)
     for _ in range(2):
         series *= r
         series += 6
-    n = n.view(np.int64)
+    n = rounded.view(np.int64)
     n -= ROUNDER.view(np.int64)  # as integers, neighbouring floats differ by 1
     return np.multiply(series, SIXTHS.take(n, mode="clip", out=x), out=x)
 

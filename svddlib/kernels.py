@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 
 from .arrays import Array, squared_norms
 from .blocks import Against, blocked_matrix, blocked_sum, gaussian_against
-from .exponential import exp
+from .exponential import LOWEST, exp
 
 __all__ = ["Array", "gaussian", "linear", "polynomial"]
 
@@ -155,7 +155,7 @@ class Radial(Kernel):
         """`weighted_sum` at every (x, y), with one row for each y."""
         # K = exp(−γΔx²)·exp(−γΔy²), so the sum on a grid is one matrix product.
         across, up = (
-            exp(self.logarithm(line[:, None], column[:, None]))
+            exp(np.maximum(self.logarithm(line[:, None], column[:, None]), LOWEST))
             for line, column in zip((xs, ys), B.T, strict=True)
         )
         return (up * alpha) @ across.T - alpha.sum()

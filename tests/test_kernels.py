@@ -33,6 +33,7 @@ def test_every_form_of_a_kernel_agrees(kernel, plain, expected):
     np.testing.assert_allclose(kernel(A, B) + kernel.constant, expected, rtol=1e-13, atol=1e-12)
     np.testing.assert_allclose(kernel.diagonal(A), kernel(A, A).diagonal(), 1e-13, atol=1e-12)
     alpha = B[:, 0]
+    np.testing.assert_allclose(kernel.gram(B, alpha), kernel(B, B), rtol=1e-13, atol=1e-12)
     found = kernel.weighted_sum(A, B, alpha)
     np.testing.assert_allclose(found, kernel(A, B) @ alpha, rtol=1e-13, atol=1e-10)
 
@@ -58,3 +59,12 @@ def test_gaussian_sums_keep_their_digits_at_every_width(gamma, outlier):
     exact = np.expm1(-gamma * ((rows[:, None] - rows) ** 2).sum(axis=2)) @ alpha
     found = Gaussian(gamma).weighted_sum(rows, rows, alpha)
     np.testing.assert_allclose(found, exact, rtol=1e-14)
+    np.testing.assert_allclose(Gaussian(gamma).gram(rows, alpha) @ alpha, exact, rtol=1e-14)
+
+
+def test_rows_whose_exponent_overflows_are_simply_far_apart():
+    rows, alpha = np.array([[0.0, 0], [1e100, 0]]), np.array([0.25, 0.75])
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = Gaussian(1e150).weighted_sum(rows, rows, alpha)
+        grid = Gaussian(1e150).on_grid(rows[:, 0], np.zeros(1), rows, alpha)
+    assert sums.tolist() == grid[0].tolist() == [-0.75, -0.25]

@@ -5,8 +5,9 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_info
 
 from svddlib import OCSVM, SVDD, SolverError, datasets, kernels, solver
-from svddlib.solver import LostInRounding, interior, rounding, working_sets
+from svddlib.solver import LostInRounding, interior, reference, rounding, splitting, working_sets
 from svddlib.solver.band import Band
+from svddlib.solver.dual import Dual
 from tests import degenerate
 from tests.oracle import assert_optimal, g, gram
 
@@ -145,15 +146,20 @@ def interior_calls(monkeypatch):
     return calls
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_the_interior_point_method_agrees_with_the_rounds(seed, monkeypatch, interior_calls):
+def crowded(seed):
+    """An awkward problem that has many free rows: its model, rows and weights."""
     random = np.random.default_rng(seed)
     rows = random.standard_t(5, (random.integers(450, 550), random.integers(1, 3)))
     rows[: 100 * (seed % 2)] += 1000
     rows[-30:] = rows[:30] + 10.0 ** -random.integers(5, 18)  # near twins, or exact ones
     bound = [{"nu": 0.05}, {"nu": 0.3}, {"C": 1e12}][seed % 3]
     given = {"sample_weight": 10 ** random.uniform(-2, 1, len(rows))} if seed % 4 > 1 else {}
-    model = SVDD(gamma=3000 / 15 ** (rows.shape[1] - 1), **bound)
+    return SVDD(gamma=3000 / 15 ** (rows.shape[1] - 1), **bound), rows, given
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_interior_point_method_agrees_with_the_rounds(seed, monkeypatch, interior_calls):
+    model, rows, given = crowded(seed)
     ours = model.fit(rows, **given).anomaly_score(rows)
     assert len(interior_calls) == 1 and model.duality_gap_ <= 1e-9
     monkeypatch.setattr(interior, "FEW", len(rows) + 5)
@@ -168,18 +174,51 @@ def test_the_interior_point_method_takes_over_from_rounds_that_stall(monkeypatch
     assert len(interior_calls) == 1
 
 
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("negatives", [None, [[0.3, 0.1], [-1, 0.5]]])
+def test_a_guess_by_splitting_changes_no_answer(seed, negatives, monkeypatch):
+    calls, guess = [], splitting.guess
+    monkeypatch.setattr(splitting, "FEW", 20)
+    monkeypatch.setattr(splitting, "guess", lambda *a: calls.append(a) or guess(*a))
+    model, rows, given = crowded(seed)
+    given["negatives"] = negatives and np.array(negatives)[:, : rows.shape[1]]
+    if negatives and model.C:
+        model.C = 1
+    ours = model.fit(rows, **given).anomaly_score(rows)
+    assert len(calls) == 1 and model.duality_gap_ <= 1e-9
+    monkeypatch.setattr(splitting, "FEW", len(rows) + 5)
+    np.testing.assert_allclose(ours, model.fit(rows, **given).anomaly_score(rows), atol=1e-8)
+
+
+def test_a_guess_is_feasible_and_puts_nearly_every_row_at_the_right_bound():
+    dual = Dual(g(600), kernels.Gaussian(10), np.zeros(600), np.full(600, 1 / 60))
+    alpha, score = splitting.guess(dual, Band(dual.X, dual.kernel, np.float32), None)
+    assert abs(alpha.sum() - 1) < 1e-13 and np.all((alpha >= 0) & (alpha <= 1 / 60))
+    K = kernels.gaussian(dual.X, dual.X, gamma=10)
+    np.testing.assert_allclose(score, 2 - 2 * K @ alpha, rtol=0, atol=1e-14)
+    best = reference.interior_point(dual)
+    assert np.sum(best < 1e-6) > 100 and np.mean((alpha == 0) == (best < 1e-6)) > 0.97
+
+
+def test_a_guess_that_rounding_spoils_gives_way_to_the_alpha_before_it():
+    lower, upper = np.append(np.zeros(299), -1e12), np.append(np.full(299, 1e12), 0)
+    dual, before = Dual(g(300), kernels.Gaussian(30), lower, upper), upper / upper.sum()
+    assert splitting.guess(dual, Band(dual.X, dual.kernel, np.float32), before)[0] is before
+
+
 def test_crowded_rows_in_two_columns_meet_the_kkt_conditions():
     assert_optimal(SVDD(gamma=60).fit(g(1500)), g(1500))
 
 
 @pytest.mark.parametrize(("N", "gamma"), [(1, 1), (128, 1), (129, 300), (700, 0.1), (700, 300)])
-def test_the_band_solves_what_the_whole_matrix_does(N, gamma):
+@pytest.mark.parametrize(("dtype", "error"), [(np.float64, 1e-11), (np.float32, 1e-3)])
+def test_the_band_solves_what_the_whole_matrix_does(N, gamma, dtype, error):
     random = np.random.default_rng(N)
     rows, diagonal, b = random.normal(size=(N, 2)), random.uniform(0.1, 9, N), random.normal(size=N)
-    band = Band(rows, kernels.Gaussian(gamma))
+    band = Band(rows, kernels.Gaussian(gamma), dtype)
     assert not band.factorise(diagonal - 11) and band.factorise(diagonal)
     whole = kernels.gaussian(rows, rows, gamma=gamma) + np.diag(diagonal)
-    np.testing.assert_allclose(band.solve(b), np.linalg.solve(whole, b), rtol=0, atol=1e-11)
+    np.testing.assert_allclose(band.solve(b), np.linalg.solve(whole, b), rtol=0, atol=error)
 
 
 def test_a_solver_that_cannot_close_the_gap_raises(monkeypatch):

@@ -5,7 +5,6 @@ the same places, so only the band is kept, as *panels*: a few columns each, from
 LAPACK's own band is as wide everywhere as at its widest, which here is several times the work.
 """
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -21,7 +20,10 @@ KEPT = 2**24  # up to this many kernel values are computed only once: they take 
 
 
 class Band:
-    """K itself, with 1 on its diagonal. Vectors go in and come out in the order of X's rows."""
+    """K itself, with 1 on its diagonal. Vectors go in and come out in the order of X's rows.
+
+    Shorter floats make the band narrower too, since they lose the small entries sooner.
+    """
 
     def __init__(self, X: Array, kernel: Gaussian, dtype: DTypeLike = float) -> None:
         self.dtype = np.dtype(dtype)
@@ -38,40 +40,38 @@ class Band:
         self.operations = WIDTH * heights @ heights  # of one factorisation
         self.panels = [np.empty(0)] * len(self.starts)
         self._kept: dict[int, Array] = {}
+        self._potrf = get_lapack_funcs("potrf", dtype=self.dtype)
+        self._trsm, self._trsv = get_blas_funcs(("trsm", "trsv"), dtype=self.dtype)
 
     def factorise(self, diagonal: Array) -> bool:
         """Find L with LLᵀ = K + diag(`diagonal`), and say whether rounding allowed it."""
-        potrf, trsm = get_lapack_funcs("potrf", dtype=self.dtype), self._blas("trsm")
         for_each(partial(self._fill, diagonal[self.order]), range(len(self.panels)))
         for n, panel in enumerate(self.panels):
             top, below = panel[:WIDTH], panel[WIDTH:]
-            top[:], failed = potrf(top, lower=1)
+            top[:], failed = self._potrf(top, lower=1)
             if failed:
                 return False
             if len(below):
-                below[:] = trsm(1.0, top, below.T, lower=1, overwrite_b=1).T
+                below[:] = self._trsm(1.0, top, below.T, lower=1, overwrite_b=1).T
             reached = np.searchsorted(self.starts, self.ends[n])
             for_each(partial(self._eliminate, n), range(n + 1, reached))
         return True
 
     def solve(self, b: Array) -> Array:
         """The x with LLᵀx = b, by substituting forwards and then backwards."""
-        x, trsv = b[self.order].astype(self.dtype), self._blas("trsv")
+        x = b[self.order].astype(self.dtype)
         steps = [
             (panel[:WIDTH].T, panel[WIDTH:], x[start : start + WIDTH], x[start + WIDTH : end])
             for panel, start, end in zip(self.panels, self.starts, self.ends, strict=True)
         ]
         for upper, below, here, later in steps:
-            here[:] = trsv(upper, here, trans=1)
+            here[:] = self._trsv(upper, here, trans=1)
             later -= below @ here
         for upper, below, here, later in reversed(steps):
-            here[:] = trsv(upper, here - later @ below)
+            here[:] = self._trsv(upper, here - later @ below)
         unsorted = np.empty_like(b)
         unsorted[self.order] = x
         return unsorted
-
-    def _blas(self, name: str) -> Callable[..., Array]:
-        return get_blas_funcs(name, dtype=self.dtype)
 
     def _fill(self, diagonal: Array, n: int) -> None:
         start, end = self.starts[n], self.ends[n]
