@@ -8,7 +8,6 @@ LAPACK's own band is as wide everywhere as at its widest, which here is several 
 from functools import partial
 
 import numpy as np
-from numpy.typing import DTypeLike
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from ..arrays import Array
@@ -25,8 +24,8 @@ class Band:
     Shorter floats make the band narrower too, since they lose the small entries sooner.
     """
 
-    def __init__(self, X: Array, kernel: Gaussian, dtype: DTypeLike = float) -> None:
-        self.dtype = np.dtype(dtype)
+    def __init__(self, X: Array, kernel: Gaussian, dtype: type[np.floating] = np.float64) -> None:
+        self.dtype = dtype
         self.negligible = np.log(np.finfo(self.dtype).eps)  # a log K that is lost beside K = 1
         widest = X.std(axis=0).argmax()
         self.order = np.argsort(X[:, widest])

@@ -13,7 +13,6 @@ from .subproblem import Subproblem
 
 TURNS = 20  # of SMO and Newton's method, before the round ends and other rows get a chance
 MANY = 120  # with fewer free rows than this, Newton's method costs next to nothing
-ROUGH = 100  # a target this many times the final goal needs no exact solve
 
 
 def improve(part: Subproblem, target: float, final_goal: float) -> None:
@@ -26,8 +25,6 @@ def improve(part: Subproblem, target: float, final_goal: float) -> None:
             if gradient_steps(part, target):
                 return
         smo(part, target, steps_between_solves(len(part.K), free))
-        if free > MANY and target > ROUGH * final_goal and part.violation <= target:
-            return
         newton(part, final_goal)
         if part.violation <= target:
             return
