@@ -11,6 +11,7 @@ PARTS = [
     sliders.table_frames,
     fits.fits,
     fits.drawn_fits,
+    fits.narrow_fits,
     fits.special_fits,
     fits.vanishing_w,
     fits.scaling,

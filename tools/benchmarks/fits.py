@@ -93,18 +93,24 @@ def peak(work: Callable[..., object], *arguments: object) -> float:
     return most / 1e6
 
 
-def special_fits() -> Rows:
-    for N, columns, gamma in (10_000, 2, 20), (3000, 10, 1), (20_000, 5, 2):
+def narrow_fits() -> Rows:
+    """Thousands of rows on the boundary. scikit-learn is stopped once it has clearly lost."""
+    for N, columns, gamma in (3000, 10, 1), (10_000, 2, 20), (20_000, 5, 2), (20_000, 2, 60):
         X = data("normal", N, columns)
         ours, peer = models(X, 0.05, gamma=gamma, tol=1e-8)
+        our_time = seconds(ours.fit, X)
+        limit = our_time + 45
         with multiprocessing.get_context("spawn").Pool(1) as pool:
+            pool.apply(seconds, (int,))  # its imports are not part of its time
             try:
-                peer_time, note = pool.apply_async(seconds, (peer.fit, X)).get(45), ""
+                peer_time, note = pool.apply_async(seconds, (peer.fit, X)).get(limit), ""
             except multiprocessing.TimeoutError:
-                peer_time, note = 45, ", stopped unfinished"
-        name = f"narrow kernel, {N:,} × {columns}, γ = {gamma}"
-        yield name, seconds(ours.fit, X), f"scikit-learn, tol=1e-8{note}", peer_time, 1
+                peer_time, note = limit, ", stopped unfinished"
+        name = f"{N:,} × {columns}, γ = {gamma}"
+        yield name, our_time, f"scikit-learn, tol=1e-8{note}", peer_time, 1
 
+
+def special_fits() -> Rows:
     X = data("clustered", 1000, 10)
     dual = Dual(X, Gaussian(0.1), np.zeros(1000), np.full(1000, 1 / 50))
     our_time = seconds(SVDD(nu=0.05, gamma=0.1).fit, X)

@@ -160,11 +160,13 @@ def worst_frames() -> Rows:
         yield name, max(random_frames(lab)), "the explorer's median", usual, 1 / 5
         lab.close()
     lab = labs.explorer(datasets.two_clusters(2000))
-    for sigma in 0.3, 0.2, 0.1:
+    times = []
+    for sigma in np.geomspace(0.3, 0.1, 20):
         start = time.perf_counter()
         lab.sliders["sigma"].value = sigma
-        ours = time.perf_counter() - start
-        yield f"explorer, 2,000 points, σ = {sigma}", ours, "the explorer's median", usual, 1 / 30
+        times.append(time.perf_counter() - start)
+    for name, ours in ("median", statistics.median(times)), ("worst", max(times)):
+        yield f"2,000 points, σ from 0.3 to 0.1, {name}", ours, "the usual median", usual, 1 / 30
 
 
 def other_labs() -> Rows:
