@@ -72,6 +72,13 @@ def test_a_vanishing_w_is_seen_within_a_few_rounds(monkeypatch):
     assert len(rounds) <= 4
 
 
+def test_a_small_problem_that_rounding_hides_is_given_up_within_a_hundred_rounds(monkeypatch):
+    rounds, improve = [], solver.improve
+    monkeypatch.setattr(solver, "improve", lambda *given: rounds.append(improve(*given)))
+    assert degenerate.outcome(10822) == "lost in rounding"
+    assert len(rounds) <= 100
+
+
 @pytest.mark.parametrize("with_negatives", [False, True])
 def test_against_cvxopt_alone(with_negatives):
     """The textbook matrices, with none of the library's polishing."""

@@ -32,6 +32,8 @@ def select(dual: Dual, score: Array, alpha: Array) -> tuple[Rows, float]:
 
 def patience(dual: Dual) -> int:
     """The rounds in which the violation must halve: enough to visit every row several times."""
+    if len(dual.X) <= NEW_ROWS:  # each round visits them all, and 3 are the most that we have seen
+        return 10
     return 200 + len(dual.X) // 15
 
 
