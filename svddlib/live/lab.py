@@ -120,7 +120,10 @@ class Lab:
         with own_style():
             fig, axes = make(self.alt, self.size, self.panels, self.backdrop)
         self._painter = Painter(fig, self.picture.density)
+        replacing = hasattr(self, "fig")
         self.fig, self.axes, self.selected = fig, axes, None
+        if replacing:
+            gc.collect()  # the old figure, now: later, Python would pause a drag to do it
 
     def arrange(self, room: float = layout.UNLIMITED) -> None:
         """Suit the picture to a page this many pixels wide, and keep the lab's state.

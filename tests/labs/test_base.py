@@ -95,6 +95,13 @@ def test_a_closed_lab_keeps_its_data_and_frees_its_figure():
     assert figure() is None and lab.X.shape == (2, 2)
 
 
+def test_a_new_backdrop_frees_the_old_figure_at_once():
+    lab = Dots()
+    figure = weakref.ref(lab.fig)
+    lab.rebuild()
+    assert figure() is None
+
+
 def typed(lab, label, text):
     lab._on_message(lab.picture, {"typed": text, "label": label}, None)
     return "svdd-remark" in lab.readout.value
