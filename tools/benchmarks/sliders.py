@@ -129,14 +129,15 @@ def frames() -> Rows:
         yield "move to picture in Chromium", seconds["explorer"], peer, seconds[peer], goal
 
 
-def random_frames(lab: Lab, count: int = 300) -> list[float]:
-    """The time of each frame, as sliders and handles jump about. Now and then a menu changes."""
-    random, times = np.random.default_rng(0), []
+def random_frames(lab: Lab, count: int = 300) -> tuple[list[float], list[float]]:
+    """The times of the frames, as sliders and handles jump about, and of some choices in menus."""
+    random, times, choices = np.random.default_rng(0), [], []
     menus = [c for c in lab.controls.values() if isinstance(c, Dropdown) and c.value is not None]
     for _ in range(count):
         if menus and random.random() < 0.1:
-            menu = menus[random.integers(len(menus))]
+            menu, start = menus[random.integers(len(menus))], time.perf_counter()
             menu.index = int(random.integers(len(menu.options)))
+            choices.append(time.perf_counter() - start)
         moves: list[Callable[[], object]] = []
         for slider in lab.sliders.values():
             value = random.uniform(slider.min, slider.max)
@@ -149,15 +150,17 @@ def random_frames(lab: Lab, count: int = 300) -> list[float]:
         move, start = moves[random.integers(len(moves))], time.perf_counter()
         move()
         times.append(time.perf_counter() - start)
-    return times
+    return times, choices
 
 
 def worst_frames() -> Rows:
     """Each lab's slowest frame in Python, against the explorer's median."""
-    usual = statistics.median(random_frames(labs.explorer()))
+    usual = statistics.median(random_frames(labs.explorer())[0])
     for name in labs.__all__:
         lab = getattr(labs, name)()
-        yield name, max(random_frames(lab)), "the explorer's median", usual, 1 / 5
+        for work, times in zip((name, f"{name}, menus"), random_frames(lab), strict=True):
+            if times:
+                yield work, max(times), "the explorer's median", usual, 1 / 5
         lab.close()
     lab = labs.explorer(datasets.two_clusters(2000))
     times = []
