@@ -117,7 +117,7 @@ def landmark_scores(X: Array, landmarks: Array, exact: SVDD, scores: Mapping[str
 def times(sizes: Sequence[int], seconds: Mapping[str, Sequence[tuple[float, float]]]) -> Figure:
     """For each model and each number of training rows, the seconds to fit and to score."""
     alt = f"Seconds to fit and to score, against the training rows, for: {'; '.join(seconds)}."
-    fig, axes = figure(alt, columns=2, size=(860, 350))
+    fig, axes = figure(alt, columns=2, size=(860, 350), sharey=True)
     for column, (ax, job) in enumerate(zip(axes, ("fit", "score the new rows"), strict=True)):
         for pairs, (colour, marker) in zip(seconds.values(), LINES, strict=False):
             ax.loglog(sizes, np.array(pairs)[:, column], color=colour, marker=marker)
@@ -126,6 +126,7 @@ def times(sizes: Sequence[int], seconds: Mapping[str, Sequence[tuple[float, floa
         ax.set_xticks([], minor=True)
         ax.yaxis.set_major_formatter("{x:g}")
         ax.yaxis.set_minor_formatter("")
+        ax.tick_params(labelleft=True)
         ax.grid(axis="y", color=FAINT)
     styles = zip(seconds, LINES, strict=False)
     legend(fig, *(key(name, color=colour, marker=marker) for name, (colour, marker) in styles))
