@@ -18,6 +18,7 @@ MOST_FREE = MOST_ROWS - 2 * NEW_ROWS  # any more, and a round cannot hold them a
 THINNING = 12  # a first guess looks at one row in this many, for under 1% of the kernel values
 ROUGHLY = 0.01  # of the scores' size: a first guess only has to put the rows in order
 AHEAD = 4  # a round makes its own violation this many times smaller than that of the waiting rows
+WHOLE_ROUNDS = 10  # on all rows at once: these halve the violation in a few, unless rounding rules
 
 
 def select(dual: Dual, score: Array, alpha: Array) -> tuple[Rows, float]:
@@ -32,8 +33,8 @@ def select(dual: Dual, score: Array, alpha: Array) -> tuple[Rows, float]:
 
 def patience(dual: Dual) -> int:
     """The rounds in which the violation must halve: enough to visit every row several times."""
-    if len(dual.X) <= NEW_ROWS:  # each round visits them all, and 3 are the most that we have seen
-        return 10
+    if len(dual.X) <= NEW_ROWS:  # each round visits them all
+        return WHOLE_ROUNDS
     return 200 + len(dual.X) // 15
 
 
