@@ -4,7 +4,7 @@ import io
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -101,13 +101,18 @@ def in_browser(cells: dict[str, str], rounds: int = 1) -> dict[str, float]:
     return {name: statistics.median(times) / 1000 for name, times in moves.items()}
 
 
-def in_python(move: Callable[[float], object]) -> float:
+def timed(move: Callable[[float], object], values: Iterable[float]) -> list[float]:
+    """The seconds that the move to each value takes."""
     times = []
-    for share in SHARES:
+    for value in values:
         start = time.perf_counter()
-        move(120 ** (share - 1))
+        move(value)
         times.append(time.perf_counter() - start)
-    return statistics.median(times[3:])
+    return times
+
+
+def in_python(move: Callable[[float], object]) -> float:
+    return statistics.median(timed(move, 120 ** (SHARES - 1))[3:])
 
 
 def frames() -> Rows:
@@ -163,11 +168,7 @@ def worst_frames() -> Rows:
                 yield work, max(times), "the explorer's median", usual, 1 / 5
         lab.close()
     lab = labs.explorer(datasets.two_clusters(2000))
-    times = []
-    for sigma in np.geomspace(0.3, 0.1, 20):
-        start = time.perf_counter()
-        lab.sliders["sigma"].value = sigma
-        times.append(time.perf_counter() - start)
+    times = timed(partial(setattr, lab.sliders["sigma"], "value"), np.geomspace(0.3, 0.1, 20))
     for name, ours in ("median", statistics.median(times)), ("worst", max(times)):
         yield f"2,000 points, σ from 0.3 to 0.1, {name}", ours, "the usual median", usual, 1 / 30
 
@@ -186,12 +187,9 @@ def table_frames() -> Rows:
     """Each slider of the table lab against the explorer's, on their examples."""
 
     def sweep(lab: Lab, name: str) -> tuple[float, float]:
-        slider, times = lab.sliders[name], []
-        start = slider.value
-        for share in np.arange(43) * 0.618 % 1:
-            began = time.perf_counter()
-            slider.value = 10 ** (slider.min + share * (slider.max - slider.min))
-            times.append(time.perf_counter() - began)
+        slider, shares = lab.sliders[name], np.arange(43) * 0.618 % 1
+        start, values = slider.value, 10 ** (slider.min + shares * (slider.max - slider.min))
+        times = timed(partial(setattr, slider, "value"), values)
         slider.value = start
         return statistics.median(times[3:]), max(times[3:])
 
